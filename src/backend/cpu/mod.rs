@@ -1,0 +1,1 @@
+//! The built-in device: the same programs with no driver.

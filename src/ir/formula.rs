@@ -1,0 +1,91 @@
+//! What one call computes: a formula per element, or a fold over all of them.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::ptr;
+
+use super::{Code, Element, Precision};
+
+/// A value that is built once and never freed, so that its address identifies it. Programs are
+/// then compared and hashed by the call, however long each call's code is.
+#[derive(Debug)]
+pub struct Interned<T: 'static>(pub &'static T);
+
+impl<T> Clone for Interned<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Interned<T> {}
+
+impl<T> PartialEq for Interned<T> {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl<T> Eq for Interned<T> {}
+
+impl<T> Hash for Interned<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+impl<T> Deref for Interned<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+/// One element from several.
+#[derive(Debug)]
+pub struct Formula {
+    /// From the parts of each operand in turn to the parts of the result.
+    pub code: Code,
+    pub result: Element,
+    pub cost: u32,
+}
+
+impl Formula {
+    pub fn new(code: Code) -> Self {
+        assert!(matches!(code.results.len(), 1 | 2), "a formula gives one real or complex number");
+        let precision = code.instrs[code.results[0] as usize].precision;
+        let result = Element { precision, complex: code.results.len() == 2 };
+        Self { cost: code.cost().max(1), code, result }
+    }
+}
+
+/// A reduction: each element becomes a state of a few real fields, and states are merged in pairs.
+///
+/// A back end may merge in any order, provided that the order follows from the device, the fold
+/// and the shape of the data alone. Results then repeat exactly, fused or not.
+#[derive(Debug)]
+pub struct Fold {
+    pub precision: Precision,
+    /// From the parts of each operand in turn to the state's leading fields, its *terms*. The
+    /// other fields start out neutral.
+    pub lift: Code,
+    /// From two states to one.
+    pub merge: Code,
+    /// The state that merging leaves out.
+    pub neutral: Vec<f64>,
+    /// Whether the fold is a sum, so that the terms of up to [`Fold::PLAIN_TERMS`] elements may be
+    /// added plainly, in pairs, before they meet a costly `merge`.
+    pub additive: bool,
+}
+
+impl Fold {
+    /// Four levels of pairs lose at most four half-ulps.
+    pub const PLAIN_TERMS: usize = 16;
+
+    pub fn fields(&self) -> usize {
+        self.neutral.len()
+    }
+
+    pub fn terms(&self) -> usize {
+        self.lift.results.len()
+    }
+}

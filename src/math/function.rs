@@ -1,0 +1,157 @@
+//! Definitions that serve every precision and mix of kinds, traced on first use.
+
+use std::array;
+
+use once_cell::race::OnceBox;
+
+use crate::ir::{Code, Element, Fold, Formula, Interned, Precision, Real, trace};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Complex {
+    pub re: Real,
+    pub im: Real,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    Real(Real),
+    Complex(Complex),
+}
+
+impl From<Real> for Number {
+    fn from(x: Real) -> Self {
+        Self::Real(x)
+    }
+}
+
+impl From<Complex> for Number {
+    fn from(z: Complex) -> Self {
+        Self::Complex(z)
+    }
+}
+
+impl Number {
+    fn parts(self) -> Vec<Real> {
+        match self {
+            Self::Real(x) => vec![x],
+            Self::Complex(z) => vec![z.re, z.im],
+        }
+    }
+}
+
+const MAX_OPERANDS: usize = 6;
+
+/// One `T` for each precision and mix of real and complex operands.
+struct Variants<T>(OnceBox<[OnceBox<Option<T>>; 2 << MAX_OPERANDS]>);
+
+impl<T> Variants<T> {
+    const fn new() -> Self {
+        Self(OnceBox::new())
+    }
+
+    fn get(
+        &'static self,
+        operands: &[Element],
+        build: impl FnOnce() -> Option<T>,
+    ) -> Option<Interned<T>> {
+        let precision = operands[0].precision;
+        debug_assert!(operands.iter().all(|operand| operand.precision == precision));
+        let kinds =
+            operands.iter().fold(0, |bits, operand| 2 * bits + usize::from(operand.complex));
+        let slots = self.0.get_or_init(|| Box::new(array::from_fn(|_| OnceBox::new())));
+        let slot = &slots[2 * kinds + precision.pick(0, 1)];
+        slot.get_or_init(|| Box::new(build())).as_ref().map(Interned)
+    }
+}
+
+/// Traces `define` on operands of these types. `None` if it refuses them.
+fn trace_numbers(
+    operands: &[Element],
+    define: impl FnOnce(&[Number]) -> Option<Vec<Real>>,
+) -> Option<Code> {
+    let params: Vec<Precision> =
+        operands.iter().flat_map(|operand| vec![operand.precision; operand.parts()]).collect();
+    let code = trace(&params, |mut parts| {
+        let number = |operand: &Element| {
+            let own;
+            (own, parts) = parts.split_at(operand.parts());
+            match *own {
+                [re, im] => Complex { re, im }.into(),
+                _ => own[0].into(),
+            }
+        };
+        define(&operands.iter().map(number).collect::<Vec<Number>>()).unwrap_or_default()
+    });
+    (!code.results.is_empty()).then_some(code)
+}
+
+/// How a [`Function`] computes. `None` refuses the operands' kinds.
+#[derive(Clone, Copy)]
+pub enum Definition {
+    /// Of one operand, with a result of the same kind.
+    Analytic(fn(Real) -> Real, fn(Complex) -> Complex),
+    General(fn(&[Number]) -> Option<Number>),
+}
+
+/// An element-wise function of a fixed number of operands of one precision.
+pub struct Function {
+    definition: Definition,
+    formulas: Variants<Formula>,
+}
+
+impl Function {
+    pub const fn new(define: fn(&[Number]) -> Option<Number>) -> Self {
+        Self { definition: Definition::General(define), formulas: Variants::new() }
+    }
+
+    pub const fn analytic(real: fn(Real) -> Real, complex: fn(Complex) -> Complex) -> Self {
+        Self { definition: Definition::Analytic(real, complex), formulas: Variants::new() }
+    }
+
+    /// `None` if the function does not take this mix of real and complex operands.
+    pub fn formula(&'static self, operands: &[Element]) -> Option<Interned<Formula>> {
+        let define = |numbers: &[Number]| match (self.definition, numbers[0]) {
+            (Definition::Analytic(real, _), Number::Real(x)) => Some(real(x).into()),
+            (Definition::Analytic(_, complex), Number::Complex(z)) => Some(complex(z).into()),
+            (Definition::General(define), _) => define(numbers),
+        };
+        self.formulas.get(operands, || {
+            trace_numbers(operands, |numbers| define(numbers).map(Number::parts)).map(Formula::new)
+        })
+    }
+}
+
+/// A reduction of a fixed number of operands of one precision: the definition of a [`Fold`].
+pub struct Reducer {
+    lift: fn(&[Number]) -> Option<Vec<Real>>,
+    merge: fn(&[Real], &[Real]) -> Vec<Real>,
+    /// Given the number of terms, which may depend on the operands' kinds.
+    neutral: fn(usize) -> Vec<f64>,
+    additive: bool,
+    folds: Variants<Fold>,
+}
+
+impl Reducer {
+    pub const fn new(
+        lift: fn(&[Number]) -> Option<Vec<Real>>,
+        merge: fn(&[Real], &[Real]) -> Vec<Real>,
+        neutral: fn(usize) -> Vec<f64>,
+        additive: bool,
+    ) -> Self {
+        Self { lift, merge, neutral, additive, folds: Variants::new() }
+    }
+
+    /// `None` if the reduction does not take this mix of real and complex operands.
+    pub fn fold(&'static self, operands: &[Element]) -> Option<Interned<Fold>> {
+        self.folds.get(operands, || {
+            let precision = operands[0].precision;
+            let lift = trace_numbers(operands, self.lift)?;
+            let neutral = (self.neutral)(lift.results.len());
+            let merge = trace(&vec![precision; 2 * neutral.len()], |states| {
+                let (left, right) = states.split_at(neutral.len());
+                (self.merge)(left, right)
+            });
+            Some(Fold { precision, lift, merge, neutral, additive: self.additive })
+        })
+    }
+}
