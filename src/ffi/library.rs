@@ -1,0 +1,100 @@
+//! The library as a whole: version, errors, counters and settings.
+
+use std::ffi::{CString, c_char, c_void};
+use std::sync::Arc;
+
+use super::ClvStatus;
+use super::guard::{self, guard};
+use super::pointer::{give, text};
+use crate::api::{self, library};
+
+/// Each call runs as its own kernel, at once.
+pub const CLV_FUSION_OFF: i32 = 0;
+/// Calls are fused. When compiling has taken too much time, unseen sequences run call by call
+/// until they recur. This is the default.
+pub const CLV_FUSION_ON: i32 = 1;
+/// Calls are fused, however long compiling takes.
+pub const CLV_FUSION_ALWAYS: i32 = 2;
+
+/// Receives a line of the log, valid during the call. It runs on the thread that called the
+/// library, as that call ends, and must not throw.
+pub type ClvLogCallback = Option<unsafe extern "C" fn(context: *mut c_void, line: *const c_char)>;
+
+/// The library's version, as "major.minor.patch".
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_Version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The calling thread's last failure, or "". The text lasts until that thread's next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_LastError() -> *const c_char {
+    guard::last_error()
+}
+
+/// A total for the process: "launches" (programs run), "compiles" (kernels built from source),
+/// "transfers" (to or from the host), "live_objects", "device_bytes" (held now, pool included) or
+/// "pooled_bytes" (held, but unused).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_GetCounter(name: *const c_char, out: *mut i64) -> ClvStatus {
+    // SAFETY: the header's contract.
+    guard("GetCounter", || unsafe { give(out, || library::counter(text("name", name)?)) })
+}
+
+/// Overrides CLVEC_FUSION with one of the CLV_FUSION constants.
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_SetFusion(mode: i32) -> ClvStatus {
+    guard("SetFusion", || library::set_fusion(mode))
+}
+
+/// The current CLV_FUSION constant.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_GetFusion(out: *mut i32) -> ClvStatus {
+    // SAFETY: the header's contract.
+    guard("GetFusion", || unsafe { give(out, library::fusion) })
+}
+
+/// Overrides CLVEC_PRECISION, the precision of new objects.
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_SetDefaultPrecision(precision: i32) -> ClvStatus {
+    guard("SetDefaultPrecision", || library::set_default_precision(api::precision(precision)?))
+}
+
+/// The precision of new objects.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_GetDefaultPrecision(out: *mut i32) -> ClvStatus {
+    // SAFETY: the header's contract.
+    guard("GetDefaultPrecision", || unsafe {
+        give(out, || Ok(library::default_precision()?.pick(0, 1)))
+    })
+}
+
+/// Overrides CLVEC_CACHE_DIR, the folder for compiled kernels; "" keeps none on disk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_SetCacheDir(path: *const c_char) -> ClvStatus {
+    // SAFETY: the header's contract.
+    guard("SetCacheDir", || unsafe { library::set_cache_dir(text("path", path)?) })
+}
+
+/// Overrides CLVEC_MEMORY_LIMIT, the bytes that the library may hold per device; 0 for no limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_SetMemoryLimit(bytes: i64) -> ClvStatus {
+    guard("SetMemoryLimit", || library::set_memory_limit(bytes))
+}
+
+/// Sends the log (launches, their reasons, generated source) to `callback`; null stops that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_SetLogCallback(
+    callback: ClvLogCallback,
+    context: *mut c_void,
+) -> ClvStatus {
+    let context = context.expose_provenance();
+    guard("SetLogCallback", || {
+        library::set_log(callback.map(|callback| {
+            Arc::new(move |line: &CString| {
+                // SAFETY: the caller keeps the callback and its context valid until replaced.
+                unsafe { callback(std::ptr::with_exposed_provenance_mut(context), line.as_ptr()) }
+            }) as _
+        }))
+    })
+}

@@ -1,0 +1,156 @@
+//! The notation for a family of overloads. `src/api/methods.toml` describes it.
+
+use anyhow::{Context, Result, bail};
+use heck::ToSnakeCase;
+
+use super::table::{Class, Overload, Param, Returns, Role, Type};
+
+pub fn expand(method: &str, text: &str, call: Option<String>) -> Result<Vec<Overload>> {
+    if text.contains(":num") {
+        let real = expand(method, &text.replacen(":num", ":real", 1), call.clone())?;
+        return Ok([real, expand(method, &text.replacen(":num", ":cplx", 1), call)?].concat());
+    }
+    let (text, own_call) = split(text, "=>");
+    let (text, flags) = split(text, "|");
+    let (params, result) = split(text, "->");
+    let form = Form {
+        method,
+        params: params.split(',').map(str::trim).filter(|param| !param.is_empty()).collect(),
+        flags: flags.unwrap_or_default().split_whitespace().collect(),
+        returns: match result {
+            None => Returns::Receiver,
+            Some("void") => Returns::Nothing,
+            Some(ty) => Returns::Value(parse_type(ty, Class::MtxVec)?),
+        },
+        call: own_call.or(call.as_deref()).context("it has no call")?,
+    };
+
+    let mut class = Class::MtxVec;
+    for &flag in &form.flags {
+        match flag {
+            "vector" => class = Class::Vector,
+            "matrix" => class = Class::Matrix,
+            "value-only" => class = Class::Value,
+            "whole" | "indexed" | "value" | "open-len" => {}
+            _ if flag.starts_with("as=") => {}
+            _ => bail!("unknown flag `{flag}`"),
+        }
+    }
+    let wanted = [
+        (!form.has("indexed"), class, false),
+        (!form.has("whole"), class, true),
+        (form.has("value"), Class::Value, false),
+    ];
+    let wanted = wanted.into_iter().filter(|&(exists, ..)| exists);
+    wanted.map(|(_, class, indexed)| form.overload(class, indexed)).collect()
+}
+
+fn split<'a>(text: &'a str, mark: &str) -> (&'a str, Option<&'a str>) {
+    text.split_once(mark).map_or((text, None), |(before, after)| (before, Some(after.trim())))
+}
+
+fn parse_type(name: &str, class: Class) -> Result<Type> {
+    Ok(match name {
+        "obj" if class == Class::Value => Type::Object(Class::Value),
+        "obj" | "entire" => Type::Object(Class::MtxVec),
+        "vec" => Type::Object(Class::Vector),
+        "mtx" => Type::Object(Class::Matrix),
+        "val" => Type::Object(Class::Value),
+        "real" => Type::Real,
+        "cplx" => Type::Cplx,
+        "int" | "at" => Type::Int,
+        "bool" => Type::Bool,
+        _ => bail!("unknown type `{name}`"),
+    })
+}
+
+struct Form<'a> {
+    method: &'a str,
+    params: Vec<&'a str>,
+    flags: Vec<&'a str>,
+    returns: Returns,
+    call: &'a str,
+}
+
+impl Form<'_> {
+    fn has(&self, flag: &str) -> bool {
+        self.flags.contains(&flag)
+    }
+
+    fn overload(&self, class: Class, indexed: bool) -> Result<Overload> {
+        let mut params = Vec::new();
+        let mut inputs = Vec::new();
+        let mut indices = Vec::new();
+        let mut range_at = None;
+        let mut own_index = None;
+        for &text in &self.params {
+            match text {
+                "self" => inputs.push("call.this".to_owned()),
+                ".." => range_at = Some(params.len()),
+                _ => {
+                    let (name, ty) = text.split_once(':').context("a parameter needs a type")?;
+                    let (ty, default) = split(ty, "=");
+                    let (name, role) =
+                        name.strip_prefix("out ").map_or((name, Role::In), |n| (n, Role::Out));
+                    match (ty, role) {
+                        ("at", _) => own_index = Some(name.to_snake_case()),
+                        (_, Role::In) => inputs.push(name.to_snake_case()),
+                        _ => {}
+                    }
+                    if matches!(ty, "obj" | "vec" | "mtx") {
+                        indices.push(format!("{name}Index"));
+                    }
+                    let (ty, default) = (parse_type(ty, class)?, default.map(str::to_owned));
+                    params.push(Param { name: name.to_owned(), ty, role, default });
+                }
+            }
+        }
+
+        let symbol = self.symbol(&params, indexed);
+        if indexed {
+            indices.extend(own_index.is_none().then(|| "Index".to_owned()));
+            indices.push("Len".to_owned());
+            let range = indices.into_iter().map(|name| Param {
+                default: (name == "Len" && self.has("open-len")).then(|| "MtxVecEOA".to_owned()),
+                name,
+                ty: Type::Int,
+                role: Role::Range,
+            });
+            let at = range_at.unwrap_or(params.len());
+            params.splice(at..at, range);
+        }
+        let call = self.call(&inputs, own_index)?;
+        Ok(Overload { class, params, returns: self.returns, symbol, call })
+    }
+
+    fn symbol(&self, params: &[Param], indexed: bool) -> String {
+        let word = |param: &Param| {
+            let out = if param.role == Role::Out { "Out" } else { "" };
+            match param.ty {
+                Type::Object(_) => "Vec".to_owned(),
+                ty => format!("{out}{ty:?}"),
+            }
+        };
+        let mut words = match self.flags.iter().find_map(|flag| flag.strip_prefix("as=")) {
+            Some(words) => vec![words.to_owned()],
+            None => params.iter().map(word).collect(),
+        };
+        if indexed {
+            words.push("Idx".to_owned());
+        } else if words.is_empty() {
+            words.push("All".to_owned());
+        }
+        format!("{}_{}", self.method, words.join("_"))
+    }
+
+    fn call(&self, inputs: &[String], own_index: Option<String>) -> Result<String> {
+        let (function, args) = self.call.split_once('(').context("a call needs parentheses")?;
+        let operands: Vec<String> = inputs.iter().map(|input| format!("{input}.into()")).collect();
+        let args = args.replace("[..]", &format!("&[{}]", operands.join(", ")));
+        let args = args.replace("..", &inputs.join(", "));
+        Ok(match own_index {
+            Some(index) => format!("api::{function}(call.at({index}), {args}"),
+            None => format!("api::{function}(call, {args}"),
+        })
+    }
+}
