@@ -2,42 +2,12 @@
 
 use std::array;
 
+use num_complex::Complex64;
 use once_cell::race::OnceBox;
+use smallvec::SmallVec;
 
+use super::{Complex, Number};
 use crate::ir::{Code, Element, Fold, Formula, Interned, Precision, Real, trace};
-
-#[derive(Clone, Copy, Debug)]
-pub struct Complex {
-    pub re: Real,
-    pub im: Real,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Number {
-    Real(Real),
-    Complex(Complex),
-}
-
-impl From<Real> for Number {
-    fn from(x: Real) -> Self {
-        Self::Real(x)
-    }
-}
-
-impl From<Complex> for Number {
-    fn from(z: Complex) -> Self {
-        Self::Complex(z)
-    }
-}
-
-impl Number {
-    fn parts(self) -> Vec<Real> {
-        match self {
-            Self::Real(x) => vec![x],
-            Self::Complex(z) => vec![z.re, z.im],
-        }
-    }
-}
 
 const MAX_OPERANDS: usize = 6;
 
@@ -118,6 +88,25 @@ impl Function {
         self.formulas.get(operands, || {
             trace_numbers(operands, |numbers| define(numbers).map(Number::parts)).map(Formula::new)
         })
+    }
+}
+
+/// A number that the host passes to a formula.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scalar {
+    Real(f64),
+    Complex(Complex64),
+}
+
+/// A function of one leading operand and then of `scalars`, rounded to that operand's precision.
+pub struct Prepared {
+    pub function: &'static Function,
+    pub scalars: SmallVec<[Scalar; 4]>,
+}
+
+impl Prepared {
+    pub(super) fn new(function: &'static Function, reals: &[f64]) -> Self {
+        Self { function, scalars: reals.iter().copied().map(Scalar::Real).collect() }
     }
 }
 

@@ -1,5 +1,35 @@
 //! Each formula, real and complex, written once over the primitives.
+//!
+//! Formulas are branch-free: both sides of a `select` are computed, so the side not taken may
+//! overflow or be NaN. `docs/accuracy.md` states the bounds that they keep.
 
+mod arithmetic;
+mod complex;
+mod exponential;
 mod function;
+mod inverse;
+mod logarithm;
+mod number;
+mod parts;
+mod power;
+mod ramp;
+mod root;
+mod rounding;
+mod threshold;
+mod trigonometric;
+mod wide;
 
-pub use function::{Complex, Definition, Function, Number, Reducer};
+pub use arithmetic::*;
+pub use complex::Complex;
+pub use exponential::*;
+pub use function::{Definition, Function, Prepared, Reducer, Scalar};
+pub use inverse::*;
+pub use logarithm::*;
+pub use number::Number;
+pub use parts::*;
+pub use power::*;
+pub use ramp::ramp;
+pub use root::*;
+pub use rounding::*;
+pub use threshold::*;
+pub use trigonometric::*;

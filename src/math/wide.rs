@@ -1,0 +1,66 @@
+//! Numbers of twice the working precision, as the unevaluated sum of two.
+
+use std::ops::{Add, Mul};
+
+use crate::ir::{Mask, Real};
+
+/// `high` is what plain arithmetic would have given, and `low` what that lost.
+#[derive(Clone, Copy)]
+pub(super) struct Wide {
+    pub high: Real,
+    pub low: Real,
+}
+
+impl Wide {
+    /// Exact.
+    pub fn sum(a: Real, b: Real) -> Self {
+        let high = a + b;
+        let from_b = high - a;
+        Self { high, low: (a - (high - from_b)) + (b - from_b) }
+    }
+
+    /// Exact, unless it underflows.
+    pub fn product(a: Real, b: Real) -> Self {
+        let high = a * b;
+        Self { high, low: a.fma(b, -high) }
+    }
+
+    pub fn select(mask: Mask, then: Self, otherwise: Self) -> Self {
+        Self {
+            high: mask.select(then.high, otherwise.high),
+            low: mask.select(then.low, otherwise.low),
+        }
+    }
+
+    pub fn inv(self) -> Self {
+        let high = 1.0 / self.high;
+        Self { high, low: high * (self.low.fma(-high, self.high.fma(-high, 1.0))) }
+    }
+
+    /// For finite numbers: the low part of an infinity is NaN.
+    pub fn rounded(self) -> Real {
+        self.high + self.low
+    }
+}
+
+impl From<Real> for Wide {
+    fn from(x: Real) -> Self {
+        Self { high: x, low: x.constant(0.0) }
+    }
+}
+
+impl Add for Wide {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        let Self { high, low } = Self::sum(self.high, other.high);
+        Self { high, low: low + (self.low + other.low) }
+    }
+}
+
+impl Mul for Wide {
+    type Output = Self;
+    fn mul(self, other: Self) -> Self {
+        let Self { high, low } = Self::product(self.high, other.high);
+        Self { high, low: self.high.fma(other.low, self.low.fma(other.high, low)) }
+    }
+}
