@@ -45,11 +45,11 @@ pub fn expand(method: &str, text: &str, call: Option<String>) -> Result<Vec<Over
     wanted.map(|(_, class, indexed)| form.overload(class, indexed)).collect()
 }
 
-fn split<'a>(text: &'a str, mark: &str) -> (&'a str, Option<&'a str>) {
+pub fn split<'a>(text: &'a str, mark: &str) -> (&'a str, Option<&'a str>) {
     text.split_once(mark).map_or((text, None), |(before, after)| (before, Some(after.trim())))
 }
 
-fn parse_type(name: &str, class: Class) -> Result<Type> {
+pub fn parse_type(name: &str, class: Class) -> Result<Type> {
     Ok(match name {
         "obj" if class == Class::Value => Type::Object(Class::Value),
         "obj" | "entire" => Type::Object(Class::MtxVec),

@@ -6,6 +6,7 @@
 mod abi;
 mod exports;
 mod form;
+mod free;
 mod reference;
 mod table;
 

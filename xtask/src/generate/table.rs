@@ -5,10 +5,11 @@ use heck::ToShoutySnakeCase;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::form;
+use super::{form, free};
 
 pub struct Table {
     pub methods: Vec<Method>,
+    pub functions: Vec<free::Function>,
 }
 
 pub struct Method {
@@ -31,7 +32,7 @@ pub struct Overload {
     pub call: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Class {
     MtxVec,
     Vector,
@@ -86,6 +87,7 @@ impl Overload {
 struct Document {
     families: IndexMap<String, Family>,
     methods: IndexMap<String, IndexMap<String, Row>>,
+    functions: Vec<free::Group>,
 }
 
 #[derive(Deserialize)]
@@ -110,7 +112,7 @@ struct Row {
 
 impl Table {
     pub fn parse(text: &str) -> Result<Self> {
-        let Document { families, methods: sections } = toml::from_str(text)?;
+        let Document { families, methods: sections, functions } = toml::from_str(text)?;
         let mut methods = Vec::new();
         for (section, rows) in sections {
             for (name, row) in rows {
@@ -119,7 +121,7 @@ impl Table {
                 methods.push(Method { name, section: section.clone(), doc, kinds, overloads });
             }
         }
-        Ok(Self { methods })
+        Ok(Self { functions: free::expand(&functions, &methods)?, methods })
     }
 
     pub fn overloads(&self) -> impl Iterator<Item = (&Method, &Overload)> {

@@ -1,0 +1,101 @@
+//! The free functions of `clMtxExpr`, each a few calls of class methods.
+//! `src/api/methods.toml` describes the notation.
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use super::form::{parse_type, split};
+use super::table::{Class, Method, Param, Role, Type};
+
+pub struct Function {
+    pub name: String,
+    pub doc: String,
+    /// At least one is an object.
+    pub params: Vec<Param>,
+    /// An object is the new record `Result`. A number is what the last call returns.
+    pub returns: Type,
+    pub calls: Vec<Call>,
+}
+
+pub struct Call {
+    /// A parameter, `Result`, or the vector `Temp`.
+    pub receiver: String,
+    pub method: String,
+    /// Parameters, `Temp` and literals, as both Pascal and C# write them.
+    pub args: Vec<String>,
+}
+
+impl Function {
+    /// The operand on whose device `Result` and `Temp` start empty.
+    pub fn first_object(&self) -> &Param {
+        let mut objects = self.params.iter().filter(|p| matches!(p.ty, Type::Object(_)));
+        objects.next().expect("a free function has an operand")
+    }
+
+    pub fn uses_temp(&self) -> bool {
+        self.calls.iter().any(|call| call.receiver == "Temp")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    on: Vec<Class>,
+    names: String,
+    forms: Vec<String>,
+    doc: Option<String>,
+}
+
+/// Every overload, in the order of the names.
+pub fn expand(groups: &[Group], methods: &[Method]) -> Result<Vec<Function>> {
+    let mut functions = Vec::new();
+    for group in groups {
+        let mut forms: Vec<String> = (group.forms.iter())
+            .flat_map(|form| [":real", ":cplx"].map(|kind| form.replace(":num", kind)))
+            .collect();
+        forms.dedup();
+        for name in group.names.split_whitespace() {
+            for (&class, form) in group.on.iter().flat_map(|c| forms.iter().map(move |f| (c, f))) {
+                let function = group.function(name, class, &form.replace("$name", name), methods);
+                functions.push(function.with_context(|| format!("{name}: in the form `{form}`"))?);
+            }
+        }
+    }
+    functions.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(functions)
+}
+
+impl Group {
+    fn function(&self, name: &str, on: Class, form: &str, methods: &[Method]) -> Result<Function> {
+        let (signature, calls) = split(form, "=>");
+        let (params, result) = split(signature, "->");
+        let calls = calls.context("it has no call")?.split(';').map(call);
+        let calls = calls.collect::<Option<Vec<_>>>().context("a call is `Receiver.Method(..)`")?;
+        let last = methods.iter().find(|m| calls.last().is_some_and(|call| call.method == m.name));
+        Ok(Function {
+            name: name.to_owned(),
+            doc: self.doc.as_ref().unwrap_or(&last.context("no such method")?.doc).clone(),
+            params: params.split(',').map(|text| param(text, on)).collect::<Result<_>>()?,
+            returns: match result {
+                Some(ty) => parse_type(ty, on)?,
+                None if on == Class::MtxVec => Type::Object(Class::Vector),
+                None => Type::Object(on),
+            },
+            calls,
+        })
+    }
+}
+
+fn param(text: &str, on: Class) -> Result<Param> {
+    let (name, ty) = text.trim().split_once(':').context("a parameter needs a type")?;
+    let (ty, default) = split(ty, "=");
+    let ty = if ty == "obj" { Type::Object(on) } else { parse_type(ty, on)? };
+    Ok(Param { name: name.to_owned(), ty, role: Role::In, default: default.map(str::to_owned) })
+}
+
+fn call(text: &str) -> Option<Call> {
+    let (receiver, rest) = text.trim().split_once('.')?;
+    let (method, args) = rest.strip_suffix(')')?.split_once('(')?;
+    let args = args.split_terminator(", ").map(str::to_owned).collect();
+    Some(Call { receiver: receiver.to_owned(), method: method.to_owned(), args })
+}
