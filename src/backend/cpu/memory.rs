@@ -1,0 +1,169 @@
+//! Raw memory, and checked ranges of it.
+
+use std::alloc::{self, Layout};
+use std::ops::Range;
+use std::ptr::NonNull;
+use std::slice;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::BLOCK;
+use crate::backend::{Memory, Place};
+use crate::error::{Result, ensure, error};
+use crate::ir::{Element, Precision};
+
+const CACHE_LINE: usize = 64;
+
+/// Bytes with unspecified contents, starting on a cache line.
+struct Allocation {
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: it only hands out raw pointers, whose users answer for their accesses.
+unsafe impl Send for Allocation {}
+// SAFETY: as above.
+unsafe impl Sync for Allocation {}
+
+impl Allocation {
+    fn new(bytes: usize) -> Option<Self> {
+        let layout = Layout::from_size_align(bytes.max(1), CACHE_LINE).ok()?;
+        // SAFETY: the size is not zero.
+        Some(Self { start: NonNull::new(unsafe { alloc::alloc(layout) })?, layout })
+    }
+
+    /// Huge pages make the first write to a large block several times faster.
+    #[cfg(target_os = "linux")]
+    fn prefer_huge_pages(&self) {
+        const HUGE_PAGE: usize = 2 << 20;
+        let skipped = self.start.align_offset(HUGE_PAGE);
+        let bytes = self.layout.size().saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if bytes > 0 {
+            // SAFETY: these are whole pages of this allocation, and advice changes no contents.
+            unsafe {
+                libc::madvise(self.start.add(skipped).as_ptr().cast(), bytes, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated it with this layout.
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
+    }
+}
+
+/// Working space: numbered blocks, each with room for [`BLOCK`] reals of either precision.
+pub struct Scratch(Allocation);
+
+impl Scratch {
+    /// The extra line keeps the blocks from competing for the same sets of the cache.
+    const PITCH: usize = BLOCK * size_of::<f64>() + CACHE_LINE;
+
+    pub fn new(blocks: usize) -> Self {
+        Self(Allocation::new(blocks * Self::PITCH).expect("no memory for working space"))
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = *mut u8> + use<> {
+        let (start, count) = (self.0.start.as_ptr(), self.0.layout.size() / Self::PITCH);
+        (0..count).map(move |block| start.wrapping_add(block * Self::PITCH))
+    }
+}
+
+/// What a [`Memory`] of this back end is.
+struct Buffer {
+    allocation: Allocation,
+    bytes: usize,
+    heap: usize,
+}
+
+/// The memory of one device. It refuses any other's, which a different lock guards.
+pub struct Heap(usize);
+
+impl Heap {
+    pub fn new() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub fn allocate(&self, bytes: u64) -> Result<Memory> {
+        let allocation = usize::try_from(bytes).ok().and_then(Allocation::new);
+        let allocation =
+            allocation.ok_or_else(|| error!(OutOfMemory, "cannot allocate {bytes} bytes"))?;
+        #[cfg(target_os = "linux")]
+        allocation.prefer_huge_pages();
+        Ok(Arc::new(Buffer { allocation, bytes: bytes as usize, heap: self.0 }))
+    }
+
+    pub fn bytes(&self, place: &Place, bytes: u64) -> Result<Span> {
+        self.span(place, 1, 0..bytes.into())
+    }
+
+    /// The elements with these indices, counted from `place`.
+    pub fn elements(&self, place: &Place, element: Element, indices: Range<i128>) -> Result<Span> {
+        let aligned = place.offset.is_multiple_of(element.precision.bytes());
+        ensure!(aligned, Internal, "{element} data cannot start at byte {}", place.offset);
+        self.span(place, element.bytes(), indices)
+    }
+
+    fn span(&self, place: &Place, size: u64, indices: Range<i128>) -> Result<Span> {
+        let buffer = place.memory.clone().downcast::<Buffer>().ok().filter(|b| b.heap == self.0);
+        let buffer = buffer.ok_or_else(|| error!(Internal, "the memory is another device's"))?;
+        let byte =
+            |index: i128| index.saturating_mul(size.into()).saturating_add(place.offset.into());
+        let (start, end, bytes) = (byte(indices.start), byte(indices.end), buffer.bytes);
+        ensure!(
+            0 <= start && start <= end && end <= bytes as i128,
+            Internal,
+            "bytes {start}..{end} lie outside a buffer of {bytes}"
+        );
+        Ok(Span { buffer, origin: place.offset as usize, bytes: start as usize..end as usize })
+    }
+}
+
+/// Bytes that lie inside a buffer, which they keep alive.
+pub struct Span {
+    buffer: Arc<Buffer>,
+    origin: usize,
+    bytes: Range<usize>,
+}
+
+impl Span {
+    /// The address of the place that it was made from.
+    pub fn origin(&self) -> *mut u8 {
+        self.buffer.allocation.start.as_ptr().wrapping_add(self.origin)
+    }
+
+    /// The address of the real number with this index.
+    pub fn real(&self, precision: Precision, index: usize) -> *mut u8 {
+        self.origin().wrapping_add(index * precision.bytes() as usize)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.buffer, &other.buffer)
+            && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)
+    }
+
+    pub fn coincides(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.buffer, &other.buffer) && self.bytes == other.bytes
+    }
+
+    fn start(&self) -> *mut u8 {
+        self.buffer.allocation.start.as_ptr().wrapping_add(self.bytes.start)
+    }
+
+    /// # Safety
+    /// Nothing writes these bytes while the slice lives.
+    pub unsafe fn contents(&self) -> &[u8] {
+        // SAFETY: the bytes lie inside the buffer.
+        unsafe { slice::from_raw_parts(self.start(), self.bytes.len()) }
+    }
+
+    /// # Safety
+    /// Nothing else uses these bytes meanwhile.
+    pub unsafe fn write(&self, data: &[u8]) {
+        // SAFETY: the bytes lie inside the buffer.
+        unsafe { slice::from_raw_parts_mut(self.start(), self.bytes.len()) }.copy_from_slice(data);
+    }
+}
