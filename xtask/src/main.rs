@@ -1,27 +1,65 @@
 //! The project's commands: `cargo xtask <command>`.
 
 mod generate;
+mod library;
+mod test;
+mod tools;
 
-use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use xshell::Shell;
 
-const USAGE: &str = "usage: cargo xtask <command>
-  generate [--check]  write the generated files, or check that they are current";
+use flags::XtaskCmd;
 
-fn main() -> Result<()> {
+mod flags {
+    xflags::xflags! {
+        cmd xtask {
+            /// Write the generated files.
+            cmd generate {
+                /// Only check that they are current.
+                optional --check
+            }
+            /// Run the named test suites, or all of them.
+            cmd test {
+                repeated suite: String
+                /// Leave out the slow suites, and shorten the others.
+                optional --quick
+                /// A value of CLVEC_DEVICE to test on, in place of `cpu` and `opencl`.
+                repeated --device name: String
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(root());
-    let args: Vec<String> = env::args().skip(1).collect();
-    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["generate"] => generate::write(&sh),
-        ["generate", "--check"] => generate::check(&sh),
-        _ => bail!(USAGE),
+    match flags::Xtask::from_env_or_exit().subcommand {
+        XtaskCmd::Generate(flags) if flags.check => generate::check(&sh),
+        XtaskCmd::Generate(_) => generate::write(&sh),
+        XtaskCmd::Test(flags) => test::run(&sh, &flags),
     }
 }
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the checkout")
+}
+
+/// Cargo's build folder, which also takes all that these commands make.
+fn target() -> PathBuf {
+    root().join(option_env!("CARGO_TARGET_DIR").unwrap_or("target"))
+}
+
+/// An empty folder at `path`.
+fn fresh_dir(sh: &Shell, path: impl AsRef<Path>) -> Result<PathBuf> {
+    sh.remove_path(&path)?;
+    Ok(sh.create_dir(&path)?)
 }

@@ -1,0 +1,13 @@
+//! Builds the shared library for this machine.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+/// The library with overflow checks and debug assertions.
+pub fn debug(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --package clvec").run()?;
+    Ok(crate::target().join("debug").join(format!("{DLL_PREFIX}clvec{DLL_SUFFIX}")))
+}

@@ -1,0 +1,60 @@
+//! What a suite has to work with.
+// Suites that use the rest are on their way.
+#![allow(dead_code)]
+
+use std::env::consts::EXE_EXTENSION;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::{Cmd, Shell};
+
+use crate::tools;
+
+pub struct Context {
+    /// In the checkout's root, with `CLVEC_LIBRARY` set and the kernel caches under `target`.
+    pub sh: Shell,
+    /// The built shared library.
+    pub library: PathBuf,
+    /// An empty folder under `target`, for this suite alone.
+    pub scratch: PathBuf,
+    /// The values of `CLVEC_DEVICE` to test on.
+    pub devices: Vec<String>,
+    pub quick: bool,
+}
+
+impl Context {
+    /// The C99 compiler, with the header on its path and warnings as errors.
+    pub fn cc(&self) -> Cmd<'_> {
+        tools::cc(&self.sh)
+    }
+
+    /// Free Pascal in Delphi mode, with the binding on its path and warnings as errors. It writes
+    /// to the scratch folder.
+    pub fn fpc(&self) -> Cmd<'_> {
+        tools::fpc(&self.sh, &self.scratch).args(["-Fubindings/delphi", "-Fibindings/delphi"])
+    }
+
+    /// `dotnet`, with warnings as errors.
+    pub fn dotnet(&self) -> Cmd<'_> {
+        tools::dotnet(&self.sh)
+    }
+
+    /// Python with NumPy, mpmath, pytest, ruff and mypy.
+    pub fn python(&self) -> Cmd<'_> {
+        tools::python(&self.sh)
+    }
+
+    /// The path of the program called `name` in the scratch folder.
+    pub fn program(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.scratch.join(name).with_extension(EXE_EXTENSION)
+    }
+
+    /// Runs a command once per device.
+    pub fn on_each_device<'a>(&'a self, command: impl Fn() -> Cmd<'a>) -> Result<()> {
+        for device in &self.devices {
+            eprintln!("CLVEC_DEVICE={device}");
+            command().env("CLVEC_DEVICE", device).run()?;
+        }
+        Ok(())
+    }
+}

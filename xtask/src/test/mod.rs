@@ -1,0 +1,98 @@
+//! `cargo xtask test`: the list of suites, and their runner.
+
+mod context;
+mod lint;
+mod rust;
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use xshell::Shell;
+
+use crate::tools::Tool;
+use crate::{flags, library};
+use context::Context;
+
+struct Suite {
+    name: &'static str,
+    /// Installed before any suite runs.
+    needs: &'static [Tool],
+    run: fn(&Context) -> Result<()>,
+}
+
+/// The suites of every run.
+const SUITES: &[Suite] = &[
+    Suite { name: "lint", needs: &[Tool::Python], run: lint::run },
+    Suite { name: "rust", needs: &[], run: rust::run },
+];
+
+/// The suites that `--quick` leaves out, unless they are named.
+const SLOW_SUITES: &[Suite] = &[];
+
+pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
+    let suites = select(flags)?;
+    let devices = match flags.device[..] {
+        [] => vec!["cpu".to_owned(), "opencl".to_owned()],
+        _ => flags.device.clone(),
+    };
+
+    let start = Instant::now();
+    let mut needs: Vec<Tool> = suites.iter().flat_map(|suite| suite.needs).copied().collect();
+    needs.extend(devices.iter().any(|device| device != "cpu").then_some(Tool::OpenCl));
+    needs.sort();
+    needs.dedup();
+    needs.iter().try_for_each(|tool| tool.require(sh))?;
+    let library = library::debug(sh)?;
+    let mut report = vec![line("(set-up)", "ok", start)];
+
+    let folder = crate::target().join("test");
+    sh.set_var("CLVEC_LIBRARY", &library);
+    sh.set_var("CLVEC_CACHE_DIR", folder.join("kernel-cache"));
+    sh.set_var("POCL_CACHE_DIR", folder.join("pocl-cache"));
+
+    let mut failed = 0;
+    for suite in &suites {
+        eprintln!("\n=== {} ===", suite.name);
+        let start = Instant::now();
+        let outcome = (suite.run)(&Context {
+            sh: sh.clone(),
+            library: library.clone(),
+            scratch: crate::fresh_dir(sh, folder.join(suite.name))?,
+            devices: devices.clone(),
+            quick: flags.quick,
+        });
+        if let Err(error) = &outcome {
+            eprintln!("error: {error:#}");
+            failed += 1;
+        }
+        report.push(line(suite.name, if outcome.is_ok() { "ok" } else { "FAILED" }, start));
+    }
+
+    println!("\n{}\n{}", report.join("\n"), line("(all)", "", start));
+    if flags.quick && flags.suite.is_empty() {
+        println!("left out by --quick: {}", names(SLOW_SUITES));
+    }
+    println!("suites: {} passed, {failed} failed", suites.len() - failed);
+    ensure!(failed == 0, "the tests failed");
+    Ok(())
+}
+
+fn select(flags: &flags::Test) -> Result<Vec<&'static Suite>> {
+    let all = || SUITES.iter().chain(SLOW_SUITES);
+    if flags.suite.is_empty() {
+        return Ok(if flags.quick { SUITES.iter().collect() } else { all().collect() });
+    }
+    let find = |name: &String| {
+        let unknown = || anyhow::anyhow!("no suite is called {name}; there are: {}", names(all()));
+        all().find(|suite| suite.name == name).ok_or_else(unknown)
+    };
+    flags.suite.iter().map(find).collect()
+}
+
+fn names<'a>(suites: impl IntoIterator<Item = &'a Suite>) -> String {
+    suites.into_iter().map(|suite| suite.name).collect::<Vec<_>>().join(", ")
+}
+
+fn line(name: &str, outcome: &str, start: Instant) -> String {
+    format!("{name:<12}{outcome:<8}{:>6.1} s", start.elapsed().as_secs_f64())
+}

@@ -1,0 +1,13 @@
+//! The tests written in Rust.
+
+use anyhow::Result;
+use xshell::cmd;
+
+use super::Context;
+
+pub fn run(cx: &Context) -> Result<()> {
+    // One package at a time: together they would share features, and rebuild their dependencies.
+    cmd!(cx.sh, "cargo test --quiet --package xtask").run()?;
+    cmd!(cx.sh, "cargo test --quiet --package clvec --lib").run()?;
+    cx.on_each_device(|| cmd!(cx.sh, "cargo test --quiet --package clvec --test *"))
+}

@@ -1,0 +1,124 @@
+//! Finds the programs that the tests and packages need, and installs those that are missing.
+// Suites that use the rest are on their way.
+#![allow(dead_code)]
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tool {
+    Dotnet,
+    FreePascal,
+    OpenCl,
+    Python,
+}
+
+impl Tool {
+    /// Installs the tool unless it is there. A failure names what to install.
+    pub fn require(self, sh: &Shell) -> Result<()> {
+        let (name, outcome) = match self {
+            Self::Dotnet => ("the .NET 8 SDK", install_dotnet(sh)),
+            Self::FreePascal => {
+                ("Free Pascal 3.2", apt(sh, has("fpc"), "fp-compiler fp-units-rtl"))
+            }
+            Self::OpenCl => {
+                ("an OpenCL driver, such as PoCL", apt(sh, has_driver(sh), "pocl-opencl-icd"))
+            }
+            Self::Python => ("Python 3.11 or later, with venv", install_python(sh)),
+        };
+        outcome.with_context(|| format!("please install {name}"))
+    }
+}
+
+/// Where tools that are not system packages go. All checkouts share it.
+fn home(tool: &str) -> PathBuf {
+    dirs::cache_dir().unwrap_or_else(crate::target).join("clvec-tools").join(tool)
+}
+
+fn has(program: &str) -> bool {
+    which::which(program).is_ok()
+}
+
+/// Only Linux lists its drivers in files. Elsewhere the first test reports a missing one.
+fn has_driver(sh: &Shell) -> bool {
+    !cfg!(target_os = "linux")
+        || sh.var_os("OCL_ICD_VENDORS").is_some()
+        || sh.read_dir("/etc/OpenCL/vendors").is_ok_and(|drivers| !drivers.is_empty())
+}
+
+fn apt(sh: &Shell, is_present: bool, packages: &str) -> Result<()> {
+    if is_present {
+        return Ok(());
+    }
+    ensure!(has("apt-get"), "on Debian, the packages are: {packages}");
+    let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
+    let apt_get = || cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get -qq");
+    apt_get().arg("update").run()?;
+    Ok(apt_get().args(["install", "--no-install-recommends"]).args(packages.split(' ')).run()?)
+}
+
+fn conda(sh: &Shell, prefix: &Path, package: &str) -> Result<()> {
+    Ok(cmd!(sh, "micromamba create -qy -p {prefix} -c conda-forge {package}").run()?)
+}
+
+fn install_dotnet(sh: &Shell) -> Result<()> {
+    let sdks = dotnet(sh).arg("--list-sdks").read().unwrap_or_default();
+    if sdks.lines().any(|sdk| sdk.starts_with("8.")) {
+        return Ok(());
+    }
+    conda(sh, &home("dotnet"), "dotnet-sdk=8")
+}
+
+/// `dotnet`, with warnings as errors. It leaves no server running and no package outside `target`.
+pub fn dotnet(sh: &Shell) -> Cmd<'_> {
+    let own = home("dotnet").join("lib/dotnet");
+    let dotnet = if own.exists() {
+        sh.cmd(own.join("dotnet")).env("DOTNET_ROOT", own)
+    } else {
+        sh.cmd("dotnet")
+    };
+    dotnet.env("NUGET_PACKAGES", crate::target().join("nuget")).envs([
+        ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+        ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true"),
+        ("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false"),
+        ("DOTNET_NOLOGO", "1"),
+        ("MSBUILDDISABLENODEREUSE", "1"),
+        ("TreatWarningsAsErrors", "true"),
+        ("UseSharedCompilation", "false"),
+    ])
+}
+
+fn install_python(sh: &Shell) -> Result<()> {
+    let venv = home("python");
+    if python(sh).args(["-m", "pip", "--version"]).ignore_stderr().read().is_err() {
+        let system = if cfg!(windows) { "python" } else { "python3" };
+        cmd!(sh, "{system} -m venv --clear {venv}").run()?;
+    }
+    Ok(python(sh).args(["-m", "pip", "install", "-qr", "xtask/requirements.txt"]).quiet().run()?)
+}
+
+/// Python with the packages of `xtask/requirements.txt`.
+pub fn python(sh: &Shell) -> Cmd<'_> {
+    let bin = home("python").join(if cfg!(windows) { "Scripts" } else { "bin" });
+    sh.cmd(bin.join(format!("python{EXE_SUFFIX}"))).env("PYTHONDONTWRITEBYTECODE", "1")
+}
+
+/// Options that make a C or C++ compiler strict.
+const C_WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+
+/// A C99 compiler that finds the header, with warnings as errors.
+pub fn cc(sh: &Shell) -> Cmd<'_> {
+    let (cc, include) = (sh.var_os("CC").unwrap_or("cc".into()), crate::root().join("include"));
+    cmd!(sh, "{cc} -std=c99 -I{include}").args(C_WARNINGS)
+}
+
+/// Options for Free Pascal: Delphi's dialect, no chatter, and warnings as errors.
+const FPC_OPTIONS: [&str; 4] = ["-Mdelphi", "-l-", "-v0ew", "-Sew"];
+
+/// Free Pascal, which writes its units and programs to `out`.
+pub fn fpc<'a>(sh: &'a Shell, out: &Path) -> Cmd<'a> {
+    cmd!(sh, "fpc {FPC_OPTIONS...} -FE{out}")
+}
