@@ -25,7 +25,7 @@ pub enum Op {
     /// To the nearest whole number, ties to even.
     Rint,
     Fmod,
-    /// The first operand if it is NaN or not less than the second, else the second.
+    /// The first operand if it is NaN or at least the second, else the second: any NaN wins.
     Max,
     /// ⌊log₂|x|⌋, subnormal numbers included; 0 for zero, infinity and NaN.
     Logb,
