@@ -9,5 +9,15 @@ use xshell::{Shell, cmd};
 /// The library with overflow checks and debug assertions.
 pub fn debug(sh: &Shell) -> Result<PathBuf> {
     cmd!(sh, "cargo build --package clvec").run()?;
-    Ok(crate::target().join("debug").join(format!("{DLL_PREFIX}clvec{DLL_SUFFIX}")))
+    Ok(path("debug"))
+}
+
+/// The library as it is shipped.
+pub fn release(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --package clvec --release").run()?;
+    Ok(path("release"))
+}
+
+fn path(profile: &str) -> PathBuf {
+    crate::target().join(profile).join(format!("{DLL_PREFIX}clvec{DLL_SUFFIX}"))
 }

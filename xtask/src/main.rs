@@ -1,6 +1,8 @@
 //! The project's commands: `cargo xtask <command>`.
 
+mod demo;
 mod generate;
+mod header;
 mod library;
 mod test;
 mod tools;
@@ -13,9 +15,13 @@ use xshell::Shell;
 
 use flags::XtaskCmd;
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 mod flags {
     xflags::xflags! {
         cmd xtask {
+            /// Build the library and run a C example on the best device.
+            cmd demo {}
             /// Write the generated files.
             cmd generate {
                 /// Only check that they are current.
@@ -43,6 +49,7 @@ fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(root());
     match flags::Xtask::from_env_or_exit().subcommand {
+        XtaskCmd::Demo(_) => demo::run(&sh),
         XtaskCmd::Generate(flags) if flags.check => generate::check(&sh),
         XtaskCmd::Generate(_) => generate::write(&sh),
         XtaskCmd::Test(flags) => test::run(&sh, &flags),

@@ -10,26 +10,44 @@ use xshell::{Cmd, Shell, cmd};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tool {
+    CMake,
     Dotnet,
     FreePascal,
+    FreePascalSource,
+    Llvm,
+    MinGw,
     OpenCl,
     Python,
+    Valgrind,
+    Wine,
+    Zip,
 }
 
 impl Tool {
     /// Installs the tool unless it is there. A failure names what to install.
     pub fn require(self, sh: &Shell) -> Result<()> {
-        let (name, outcome) = match self {
-            Self::Dotnet => ("the .NET 8 SDK", install_dotnet(sh)),
-            Self::FreePascal => {
-                ("Free Pascal 3.2", apt(sh, has("fpc"), "fp-compiler fp-units-rtl"))
+        let (is_present, packages) = match self {
+            Self::Dotnet => return install_dotnet(sh).context("please install the .NET 8 SDK"),
+            Self::Python => {
+                return install_python(sh).context("please install Python 3.11+ with venv");
             }
-            Self::OpenCl => {
-                ("an OpenCL driver, such as PoCL", apt(sh, has_driver(sh), "pocl-opencl-icd"))
-            }
-            Self::Python => ("Python 3.11 or later, with venv", install_python(sh)),
+            Self::CMake => (has("cmake make pkg-config"), "cmake make pkg-config"),
+            Self::FreePascal => (has("fpc"), "fp-compiler fp-units-rtl"),
+            Self::FreePascalSource => (sh.path_exists("/usr/share/fpcsrc"), "fpc-source"),
+            Self::Llvm => (has("llvm-dlltool llvm-nm llvm-readobj"), "llvm"),
+            Self::MinGw => (
+                has("x86_64-w64-mingw32-gcc i686-w64-mingw32-gcc"),
+                "gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32",
+            ),
+            Self::OpenCl => (has_driver(sh), "pocl-opencl-icd"),
+            Self::Valgrind => (has("valgrind"), "valgrind"),
+            Self::Wine => (has("wine"), "wine wine64"),
+            Self::Zip => (has("zip unzip"), "zip unzip"),
         };
-        outcome.with_context(|| format!("please install {name}"))
+        if is_present {
+            return Ok(());
+        }
+        apt(sh, packages).with_context(|| format!("please install what Debian calls: {packages}"))
     }
 }
 
@@ -38,8 +56,19 @@ fn home(tool: &str) -> PathBuf {
     dirs::cache_dir().unwrap_or_else(crate::target).join("clvec-tools").join(tool)
 }
 
-fn has(program: &str) -> bool {
-    which::which(program).is_ok()
+/// The folder that a script of `xtask/cross` fills. The script runs only the first time.
+pub fn made_by_script(sh: &Shell, name: &str, script: &str, args: &[&str]) -> Result<PathBuf> {
+    let folder = home(name);
+    if !folder.join("complete").exists() {
+        crate::fresh_dir(sh, &folder)?;
+        cmd!(sh, "bash xtask/cross/{script} {folder} {args...}").run()?;
+        sh.write_file(folder.join("complete"), "")?;
+    }
+    Ok(folder)
+}
+
+fn has(programs: &str) -> bool {
+    programs.split(' ').all(|program| which::which(program).is_ok())
 }
 
 /// Only Linux lists its drivers in files. Elsewhere the first test reports a missing one.
@@ -49,19 +78,12 @@ fn has_driver(sh: &Shell) -> bool {
         || sh.read_dir("/etc/OpenCL/vendors").is_ok_and(|drivers| !drivers.is_empty())
 }
 
-fn apt(sh: &Shell, is_present: bool, packages: &str) -> Result<()> {
-    if is_present {
-        return Ok(());
-    }
-    ensure!(has("apt-get"), "on Debian, the packages are: {packages}");
+fn apt(sh: &Shell, packages: &str) -> Result<()> {
+    ensure!(has("apt-get"), "this system has no apt-get");
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
     let apt_get = || cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get -qq");
     apt_get().arg("update").run()?;
     Ok(apt_get().args(["install", "--no-install-recommends"]).args(packages.split(' ')).run()?)
-}
-
-fn conda(sh: &Shell, prefix: &Path, package: &str) -> Result<()> {
-    Ok(cmd!(sh, "micromamba create -qy -p {prefix} -c conda-forge {package}").run()?)
 }
 
 fn install_dotnet(sh: &Shell) -> Result<()> {
@@ -69,7 +91,8 @@ fn install_dotnet(sh: &Shell) -> Result<()> {
     if sdks.lines().any(|sdk| sdk.starts_with("8.")) {
         return Ok(());
     }
-    conda(sh, &home("dotnet"), "dotnet-sdk=8")
+    let prefix = home("dotnet");
+    Ok(cmd!(sh, "micromamba create -qy -p {prefix} -c conda-forge dotnet-sdk=8").run()?)
 }
 
 /// `dotnet`, with warnings as errors. It leaves no server running and no package outside `target`.
@@ -107,7 +130,7 @@ pub fn python(sh: &Shell) -> Cmd<'_> {
 }
 
 /// Options that make a C or C++ compiler strict.
-const C_WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+pub const C_WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 
 /// A C99 compiler that finds the header, with warnings as errors.
 pub fn cc(sh: &Shell) -> Cmd<'_> {
@@ -116,7 +139,7 @@ pub fn cc(sh: &Shell) -> Cmd<'_> {
 }
 
 /// Options for Free Pascal: Delphi's dialect, no chatter, and warnings as errors.
-const FPC_OPTIONS: [&str; 4] = ["-Mdelphi", "-l-", "-v0ew", "-Sew"];
+pub const FPC_OPTIONS: [&str; 4] = ["-Mdelphi", "-l-", "-v0ew", "-Sew"];
 
 /// Free Pascal, which writes its units and programs to `out`.
 pub fn fpc<'a>(sh: &'a Shell, out: &Path) -> Cmd<'a> {

@@ -1,5 +1,7 @@
 //! `cargo xtask test`: the list of suites, and their runner.
 
+mod accuracy;
+mod c;
 mod context;
 mod lint;
 mod rust;
@@ -24,10 +26,23 @@ struct Suite {
 const SUITES: &[Suite] = &[
     Suite { name: "lint", needs: &[Tool::Python], run: lint::run },
     Suite { name: "rust", needs: &[], run: rust::run },
+    Suite { name: "c", needs: &[], run: c::run },
 ];
 
 /// The suites that `--quick` leaves out, unless they are named.
-const SLOW_SUITES: &[Suite] = &[];
+const SLOW_SUITES: &[Suite] =
+    &[Suite { name: "accuracy", needs: &[Tool::Python], run: accuracy::run }];
+
+/// Slow suites that only Linux can run.
+const LINUX_SUITES: &[Suite] =
+    &[Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind }];
+
+/// The suites that run only when named.
+const EXTRA_SUITES: &[Suite] = &[];
+
+fn all() -> impl Iterator<Item = &'static Suite> {
+    [SUITES, SLOW_SUITES, LINUX_SUITES, EXTRA_SUITES].into_iter().flatten()
+}
 
 pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
     let suites = select(flags)?;
@@ -47,6 +62,10 @@ pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
 
     let folder = crate::target().join("test");
     sh.set_var("CLVEC_LIBRARY", &library);
+    if cfg!(windows) {
+        // Where linked programs look for the DLL.
+        sh.set_var("PATH", format!("{};{}", library.with_file_name("").display(), sh.var("PATH")?));
+    }
     sh.set_var("CLVEC_CACHE_DIR", folder.join("kernel-cache"));
     sh.set_var("POCL_CACHE_DIR", folder.join("pocl-cache"));
 
@@ -69,8 +88,9 @@ pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
     }
 
     println!("\n{}\n{}", report.join("\n"), line("(all)", "", start));
-    if flags.quick && flags.suite.is_empty() {
-        println!("left out by --quick: {}", names(SLOW_SUITES));
+    if flags.suite.is_empty() {
+        // A selection by default is always a prefix of the list.
+        println!("not run unless named: {}", names(all().skip(suites.len())));
     }
     println!("suites: {} passed, {failed} failed", suites.len() - failed);
     ensure!(failed == 0, "the tests failed");
@@ -78,9 +98,13 @@ pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
 }
 
 fn select(flags: &flags::Test) -> Result<Vec<&'static Suite>> {
-    let all = || SUITES.iter().chain(SLOW_SUITES);
     if flags.suite.is_empty() {
-        return Ok(if flags.quick { SUITES.iter().collect() } else { all().collect() });
+        let groups: &[_] = match (flags.quick, cfg!(target_os = "linux")) {
+            (true, _) => &[SUITES],
+            (false, false) => &[SUITES, SLOW_SUITES],
+            (false, true) => &[SUITES, SLOW_SUITES, LINUX_SUITES],
+        };
+        return Ok(groups.iter().copied().flatten().collect());
     }
     let find = |name: &String| {
         let unknown = || anyhow::anyhow!("no suite is called {name}; there are: {}", names(all()));

@@ -6,8 +6,8 @@ use xshell::cmd;
 use super::Context;
 
 pub fn run(cx: &Context) -> Result<()> {
-    // One package at a time: together they would share features, and rebuild their dependencies.
+    // Apart: together they would share features, and rebuild their dependencies.
     cmd!(cx.sh, "cargo test --quiet --package xtask").run()?;
-    cmd!(cx.sh, "cargo test --quiet --package clvec --lib").run()?;
-    cx.on_each_device(|| cmd!(cx.sh, "cargo test --quiet --package clvec --test *"))
+    cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --lib").run()?;
+    cx.on_each_device(|| cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --test *"))
 }

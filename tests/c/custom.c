@@ -1,0 +1,79 @@
+/* The caller's own OpenCL kernels. */
+
+#include <string.h>
+
+#include "check.h"
+
+static const char SOURCE[] =
+    "kernel void mirror(global float *data, int start, float factor, local float *tile) {\n"
+    "  size_t i = get_local_id(0);\n"
+    "  tile[i] = data[start + i];\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  data[start + i] = factor * tile[LAST - i];\n"
+    "}\n";
+
+static ClvHandle build(void) {
+  ClvHandle program = 0;
+  OK(Clv_BuildProgram(current_device(), SOURCE, "-DLAST=2", 0, &program));
+  return program;
+}
+
+static void the_built_in_device_refuses(void) {
+  ClvHandle program;
+  FAILS(Clv_BuildProgram(current_device(), SOURCE, "", 0, &program), CLV_UNSUPPORTED, "OpenCL");
+}
+
+static void a_failed_build_gives_the_compiler_s_log(void) {
+  ClvHandle program;
+  FAILS(Clv_BuildProgram(current_device(), SOURCE, "", 0, &program), CLV_BUILD_FAILED, "LAST");
+}
+
+static void a_program_lists_its_kernels(void) {
+  ClvHandle program = build(), kernel = 0;
+  const char *name = "", *log = NULL;
+  OK(Clv_GetProgramLog(program, &log));
+  CHECK(log != NULL && strstr(log, "error") == NULL);
+  GIVES(int64_t, 1, Clv_GetKernelCount, program);
+  OK(Clv_GetKernelAt(program, 0, &kernel));
+  OK(Clv_GetKernelName(kernel, &name));
+  CHECK(strcmp(name, "mirror") == 0);
+  GIVES(ClvHandle, kernel, Clv_FindKernel, program, "mirror");
+  FAILS(Clv_FindKernel(program, "other", &kernel), CLV_INVALID_ARGUMENT, "other");
+
+  OK(Clv_FreeProgram(program));
+  FAILS(Clv_GetKernelName(kernel, &name), CLV_INVALID_HANDLE, "");
+}
+
+static void a_kernel_runs_between_recorded_calls(void) {
+  ClvHandle program = build(), kernel = 0, buffer = 0, a = REAL(1, 2, 3, 4);
+  const int64_t size = 3;
+  int64_t index = 0;
+  OK(Sqr_All(a));
+  OK(Clv_FindKernel(program, "mirror", &kernel));
+  OK(Clv_GetBuffer(a, &buffer));
+  OK(Clv_GetBufferIndex(a, 1, 0, &index));
+  const int32_t start = (int32_t)index;
+  OK(Clv_SetArgBuffer(kernel, 0, buffer));
+  OK(Clv_SetArgBytes(kernel, 1, &start, sizeof start));
+  OK(Clv_SetArgReal(kernel, 2, 0.5, CLV_SINGLE));
+  OK(Clv_SetArgLocal(kernel, 3, 3 * sizeof(float)));
+  OK(Clv_EnqueueKernel(kernel, 1, NULL, &size, &size));
+  OK(Ceil_All(a));
+  HOLDS(a, 1, 8, 5, 2);
+
+  OK(Clv_ResetArgs(kernel));
+  FAILS(Clv_EnqueueKernel(kernel, 1, NULL, &size, &size), CLV_INVALID_ARGUMENT, "");
+  OK(Clv_FreeProgram(program));
+}
+
+void custom_tests(void) {
+  int64_t is_built_in = 0;
+  Clv_GetDeviceNumber(current_device(), "is_built_in", &is_built_in);
+  if (is_built_in) {
+    RUN(the_built_in_device_refuses);
+    return;
+  }
+  RUN(a_failed_build_gives_the_compiler_s_log);
+  RUN(a_program_lists_its_kernels);
+  RUN(a_kernel_runs_between_recorded_calls);
+}

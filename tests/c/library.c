@@ -1,0 +1,101 @@
+/* The version, errors, counters, settings and the log. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+
+static void the_version_is_the_package_s(void) { CHECK(strcmp(Clv_Version(), VERSION) == 0); }
+
+static void the_last_error_outlasts_a_success(void) {
+  int64_t value;
+  FAILS(Clv_GetCounter("no such counter", &value), CLV_INVALID_ARGUMENT, "no such counter");
+  OK(Clv_GetCounter("launches", &value));
+  CHECK(strstr(Clv_LastError(), "no such counter") != NULL);
+  FAILS(Clv_GetCounter(NULL, &value), CLV_INVALID_ARGUMENT, "null");
+  FAILS(Clv_GetCounter("launches", NULL), CLV_INVALID_ARGUMENT, "null");
+}
+
+/* The launches of max(ceil(1000 / 2^x)). */
+static int64_t launches_of_a_chain(void) {
+  ClvHandle x = REAL(4, 5, 6), y = empty_vector();
+  int64_t before = counter("launches");
+  OK(Exp2_Vec(y, x));
+  OK(DivideBy_Real(y, 1000));
+  OK(Ceil_All(y));
+  GIVES(double, 63, Max_All, y);
+  return counter("launches") - before;
+}
+
+static void fusion_can_be_switched_off(void) {
+  int32_t mode = -1;
+  OK(Clv_GetFusion(&mode));
+  CHECK(mode == CLV_FUSION_ON);
+  CHECK(launches_of_a_chain() <= 2);
+
+  OK(Clv_SetFusion(CLV_FUSION_OFF));
+  CHECK(launches_of_a_chain() >= 4);
+  FAILS(Clv_SetFusion(17), CLV_INVALID_ARGUMENT, "17");
+  OK(Clv_GetFusion(&mode));
+  CHECK(mode == CLV_FUSION_OFF);
+  OK(Clv_SetFusion(CLV_FUSION_ON));
+}
+
+static void new_objects_take_the_default_precision(void) {
+  int32_t precision = -1;
+  OK(Clv_SetDefaultPrecision(CLV_DOUBLE));
+  OK(Clv_GetDefaultPrecision(&precision));
+  CHECK(precision == CLV_DOUBLE);
+  HOLDS(REAL(0.1), 0.1);
+
+  OK(Clv_SetDefaultPrecision(CLV_SINGLE));
+  FAILS(Clv_SetDefaultPrecision(2), CLV_INVALID_ARGUMENT, "2");
+  HOLDS(REAL(0.1), (float)0.1);
+}
+
+static void kernels_run_without_a_cache_folder(void) {
+  const char *folder = getenv("CLVEC_CACHE_DIR");
+  ClvHandle a = REAL(3);
+  OK(Clv_SetCacheDir(""));
+  OK(Sqr_All(a));
+  OK(Sqr_All(a));
+  HOLDS(a, 81);
+  FAILS(Clv_SetCacheDir(NULL), CLV_INVALID_ARGUMENT, "null");
+  OK(Clv_SetCacheDir(folder ? folder : ""));
+}
+
+static void the_memory_limit_refuses_and_keeps_the_data(void) {
+  static float large[1 << 20];
+  ClvHandle a = REAL(1, 2);
+  OK(Clv_SetMemoryLimit(sizeof large / 2));
+  FAILS(Clv_LoadF32(a, large, COUNT(large), 0), CLV_OUT_OF_MEMORY, "");
+  HOLDS(a, 1, 2);
+  FAILS(Clv_SetMemoryLimit(-5), CLV_INVALID_ARGUMENT, "-5");
+  OK(Clv_SetMemoryLimit(0));
+  OK(Clv_LoadF32(a, large, COUNT(large), 0));
+  CHECK(counter("device_bytes") >= (int64_t)sizeof large);
+}
+
+static void count_characters(void *context, const char *line) { *(size_t *)context += strlen(line); }
+
+static void the_log_reaches_the_callback_until_it_is_removed(void) {
+  size_t characters = 0;
+  OK(Clv_SetLogCallback(count_characters, &characters));
+  launches_of_a_chain();
+  CHECK(characters > 0);
+
+  OK(Clv_SetLogCallback(NULL, NULL));
+  characters = 0;
+  launches_of_a_chain();
+  CHECK(characters == 0);
+}
+
+void library_tests(void) {
+  RUN(the_version_is_the_package_s);
+  RUN(the_last_error_outlasts_a_success);
+  RUN(fusion_can_be_switched_off);
+  RUN(new_objects_take_the_default_precision);
+  RUN(kernels_run_without_a_cache_folder);
+  RUN(the_memory_limit_refuses_and_keeps_the_data);
+  RUN(the_log_reaches_the_callback_until_it_is_removed);
+}
