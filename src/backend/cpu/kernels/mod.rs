@@ -1,10 +1,20 @@
 //! Each primitive as a loop over a block. A mask is a number of the same precision: 1 or 0.
+//!
+//! The common functions are branch-free, so that their loops vectorise. They need fused
+//! multiply-add; a processor without it gets the `libm` crate, as do the other functions.
 
+mod binary;
+mod circular;
+mod exponential;
 mod float;
+mod logarithm;
+mod scalar;
+mod wide;
 
 use std::slice;
 
 pub(super) use self::float::{Float, with_float};
+use self::scalar::complete;
 use super::simd::Simd;
 use crate::ir::{Op, Precision};
 
@@ -12,6 +22,7 @@ use crate::ir::{Op, Precision};
 ///
 /// # Safety
 /// Each pointer is good for `len` reals of its precision, and `out` overlaps no operand.
+#[inline(always)]
 pub unsafe fn apply(
     simd: Simd,
     op: Op,
@@ -26,6 +37,7 @@ pub unsafe fn apply(
 
 /// # Safety
 /// As for [`apply`].
+#[inline(always)]
 unsafe fn apply_as<T: Float>(simd: Simd, op: Op, out: *mut u8, args: [*const u8; 3], len: usize) {
     simd.run(
         #[inline(always)]
@@ -62,6 +74,20 @@ fn compute<T: Float>(op: Op, has_fma: bool, out: &mut [T], a: &[T], b: &[T], c: 
             }
         };
     }
+    // For functions that give NaN for the rare arguments that they leave to `libm`.
+    macro_rules! most {
+        (|$x:ident, $y:ident| $result:expr) => {{
+            let mut declined = false;
+            each!(|$x, $y| {
+                let result = $result;
+                declined |= result.is_nan();
+                result
+            });
+            if declined {
+                complete(op, out, a, b);
+            }
+        }};
+    }
     let mask = |holds| if holds { T::one() } else { T::zero() };
 
     match op {
@@ -80,6 +106,26 @@ fn compute<T: Float>(op: Op, has_fma: bool, out: &mut [T], a: &[T], b: &[T], c: 
         Op::Trunc => each!(|x| x.trunc()),
         Op::Rint => each!(|x| x.rint()),
         Op::Max | Op::Or => each!(|x, y| if x.is_nan() | (x >= y) { x } else { y }),
+        Op::Logb => each!(|x| binary::logb(x)),
+        Op::Ldexp => each!(|x, n| binary::ldexp(x, n)),
+
+        Op::Exp if has_fma => each!(|x| exponential::exp(x)),
+        Op::Exp2 if has_fma => each!(|x| exponential::exp2(x)),
+        Op::Exp10 if has_fma => each!(|x| exponential::exp10(x)),
+        Op::Expm1 if has_fma => each!(|x| exponential::expm1(x)),
+        Op::Pow if has_fma => most!(|x, y| exponential::pow(x, y)),
+        Op::Sinh if has_fma => most!(|x, _y| exponential::sinh(x)),
+        Op::Cosh if has_fma => most!(|x, _y| exponential::cosh(x)),
+        Op::Tanh if has_fma => each!(|x| exponential::tanh(x)),
+        Op::Log if has_fma => each!(|x| logarithm::log(x)),
+        Op::Log2 if has_fma => each!(|x| logarithm::log2(x)),
+        Op::Log10 if has_fma => each!(|x| logarithm::log10(x)),
+        Op::Log1p if has_fma => each!(|x| logarithm::log1p(x)),
+        Op::Sin if has_fma => most!(|x, _y| circular::sin(x)),
+        Op::Cos if has_fma => most!(|x, _y| circular::cos(x)),
+        Op::Tan if has_fma => most!(|x, _y| circular::tan(x)),
+        Op::Atan if has_fma => each!(|x| circular::atan2(x, T::one())),
+        Op::Atan2 if has_fma => most!(|y, x| circular::atan2(y, x)),
 
         Op::Less => each!(|x, y| mask(x < y)),
         Op::LessEqual => each!(|x, y| mask(x <= y)),
@@ -87,46 +133,9 @@ fn compute<T: Float>(op: Op, has_fma: bool, out: &mut [T], a: &[T], b: &[T], c: 
         Op::Not => each!(|x| T::one() - x),
         Op::Select => each!(|x, y, z| if x == T::zero() { z } else { y }),
 
-        _ => each!(|x, y| T::of(scalar(op, x.widen(), y.widen()))),
-    }
-}
-
-/// The functions that have no vector loop. Single precision rounds their results.
-#[inline(never)]
-fn scalar(op: Op, x: f64, y: f64) -> f64 {
-    match op {
-        Op::Fmod => libm::fmod(x, y),
-        Op::Logb if x == 0.0 || !x.is_finite() => 0.0,
-        Op::Logb => libm::ilogb(x).into(),
-        Op::Ldexp => libm::ldexp(x, y as i32),
-        Op::Exp => libm::exp(x),
-        Op::Exp2 => libm::exp2(x),
-        // `libm::exp10` is three ulps off.
-        Op::Exp10 => libm::pow(10.0, x),
-        Op::Expm1 => libm::expm1(x),
-        Op::Log => libm::log(x),
-        Op::Log2 => libm::log2(x),
-        Op::Log10 => libm::log10(x),
-        Op::Log1p => libm::log1p(x),
-        Op::Pow => libm::pow(x, y),
-        Op::Cbrt => libm::cbrt(x),
-        Op::Sin => libm::sin(x),
-        Op::Cos => libm::cos(x),
-        Op::Tan => libm::tan(x),
-        Op::Asin => libm::asin(x),
-        Op::Acos => libm::acos(x),
-        Op::Atan => libm::atan(x),
-        Op::Atan2 => libm::atan2(x, y),
-        Op::Sinh => libm::sinh(x),
-        Op::Cosh => libm::cosh(x),
-        Op::Tanh => libm::tanh(x),
-        Op::Asinh => libm::asinh(x),
-        // `libm::acosh` gives numbers for large negative arguments.
-        Op::Acosh if x < 1.0 => f64::NAN,
-        Op::Acosh => libm::acosh(x),
-        Op::Atanh => libm::atanh(x),
-        Op::Erf => libm::erf(x),
-        Op::Erfc => libm::erfc(x),
-        _ => unreachable!("{op:?} always has a loop of its own"),
+        _ => {
+            out.fill(T::nan());
+            complete(op, out, a, b);
+        }
     }
 }

@@ -217,3 +217,18 @@ fn powers_of_two_are_exact() {
         check_on("log2", precision, &table, 0.0, |_, power| power.log2(), |n, _| n);
     }
 }
+
+#[test]
+fn large_exponents_do_not_magnify_the_error_of_pow() {
+    for precision in PRECISIONS {
+        let mut random = fastrand::Rng::with_seed(7);
+        let pair = |_| {
+            let x = 1.0 + (random.f64() - 0.5) * 0.5f64.powi(random.i32(0..precision.pick(22, 50)));
+            let x = precision.round(x);
+            let y = (random.f64() - 0.5) * precision.pick(300.0, 2200.0) / x.log2();
+            if random.bool() { (x, precision.round(y)) } else { (-x, precision.round(y).round()) }
+        };
+        let operands = (0..SAMPLES).map(pair).unzip::<_, _, Vec<_>, Vec<_>>().into();
+        check_on("pow", precision, &operands, 2.0, Real::pow, f64::powf);
+    }
+}
