@@ -893,6 +893,16 @@ ClvStatus Divide_Vec_Vec_Idx(ClvHandle self,
                              int64_t len);
 
 /**
+ * The first operand over the second.
+ */
+ClvStatus Divide_Vec_Real(ClvHandle self, ClvHandle num, double den);
+
+/**
+ * The first operand over the second.
+ */
+ClvStatus Divide_Vec_Cplx(ClvHandle self, ClvHandle num, double den_re, double den_im);
+
+/**
  * Value / x: the scalar is the numerator.
  */
 ClvStatus DivideBy_Real(ClvHandle self, double value);

@@ -615,6 +615,32 @@ pub extern "C" fn Divide_Vec_Vec_Idx(
     })
 }
 
+/// The first operand over the second.
+#[unsafe(no_mangle)]
+pub extern "C" fn Divide_Vec_Real(self_: ClvHandle, num: ClvHandle, den: f64) -> ClvStatus {
+    guard("Divide", || {
+        let call = Call::whole(self_);
+        let num = Part::new("Num", num, 0);
+        api::elementwise::adapt(call, &math::DIVIDE, &[num.into(), den.into()])
+    })
+}
+
+/// The first operand over the second.
+#[unsafe(no_mangle)]
+pub extern "C" fn Divide_Vec_Cplx(
+    self_: ClvHandle,
+    num: ClvHandle,
+    den_re: f64,
+    den_im: f64,
+) -> ClvStatus {
+    guard("Divide", || {
+        let call = Call::whole(self_);
+        let num = Part::new("Num", num, 0);
+        let den = Complex64::new(den_re, den_im);
+        api::elementwise::adapt(call, &math::DIVIDE, &[num.into(), den.into()])
+    })
+}
+
 /// Value / x: the scalar is the numerator.
 #[unsafe(no_mangle)]
 pub extern "C" fn DivideBy_Real(self_: ClvHandle, value: f64) -> ClvStatus {
