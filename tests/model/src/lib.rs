@@ -1,0 +1,58 @@
+//! An eager model of clvec: objects, windows, views and every method, on plain vectors.
+//!
+//! [`Model::call`] says what a call must do. Each number that it computes is an [`Estimate`]: exact
+//! where the operation is, else within a few ulp. [`Model::adopt`] checks an object against its
+//! estimates and takes over the observed values, so that errors never add up from call to call.
+//!
+//! A new element-wise method needs one entry in `function.rs`.
+
+mod call;
+mod complex;
+mod elementwise;
+mod estimate;
+mod extreme;
+mod function;
+mod number;
+mod object;
+mod reduce;
+mod reorder;
+mod size;
+mod step;
+mod transfer;
+mod window;
+
+pub use call::{Arg, Call, Id, Out, Refusal, Status};
+pub use estimate::{Estimate, compare};
+pub use number::{Element, Precision};
+pub use object::{Class, Layout, Model, Snapshot};
+
+use step::{Outcome, Step};
+
+impl Model {
+    /// Makes a call, and gives the numbers that it returns, a complex one as two. A refused call
+    /// changes nothing.
+    pub fn call(&mut self, call: &Call) -> Result<Vec<Estimate>, Refusal> {
+        let class = match call.method {
+            "CreateVector" => Class::Vector,
+            "CreateMatrix" => Class::Matrix,
+            "CreateValue" => Class::Value,
+            _ => return dispatch(Step::new(self, call)?),
+        };
+        self.create(call.this, class);
+        Ok(Vec::new())
+    }
+}
+
+fn dispatch(mut step: Step) -> Outcome {
+    let families: [fn(&mut Step) -> Outcome; 7] = [
+        elementwise::call,
+        reduce::call,
+        extreme::call,
+        reorder::call,
+        window::call,
+        size::call,
+        transfer::call,
+    ];
+    let mut outcomes = families.iter().map(|family| family(&mut step));
+    outcomes.find(|o| !matches!(o, Err(Refusal::Unknown))).unwrap_or(Err(Refusal::Unknown))
+}
