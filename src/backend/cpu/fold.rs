@@ -8,16 +8,13 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::BLOCK;
-use super::kernels::{self, Float, with_float};
+use super::block_len;
+use super::kernels::{Float, pairwise, with_float};
 use super::memory::Scratch;
 use super::routine::{Frame, Routine};
 use super::simd::Simd;
 use super::transfer::{copy, fill, transpose};
-use crate::ir::{Fold, Interned, Op};
-
-/// How many levels of plain pairs an additive fold's terms go through before they are merged.
-const LEVELS: usize = Fold::PLAIN_TERMS.ilog2() as usize;
+use crate::ir::{Fold, Interned, Precision};
 
 /// The compiled form of a fold's `merge`. Folds are few and never freed, so all are kept.
 pub fn merge_routine(fold: Interned<Fold>) -> Arc<Routine> {
@@ -33,8 +30,7 @@ pub fn merge_routine(fold: Interned<Fold>) -> Arc<Routine> {
 pub fn merge_states(fold: Interned<Fold>, states: &[u8], parts: usize) -> Vec<f64> {
     let size = fold.precision.bytes() as usize;
     assert!(states.len() / size / fold.fields() >= parts, "states are missing");
-    // Narrower than a block, because the lanes must be made neutral and collapsed as well.
-    let width = parts.clamp(1, BLOCK / 2);
+    let width = parts.clamp(1, block_len(fold.precision));
     let routine = merge_routine(fold);
     let mut folder = Folder::new(&fold, &routine, Simd::best(), width);
     // SAFETY: the folder is `width` wide, and the states read are within `states`. They are copied
@@ -43,7 +39,7 @@ pub fn merge_states(fold: Interned<Fold>, states: &[u8], parts: usize) -> Vec<f6
         for first in (0..parts).step_by(width) {
             let field = |field| states[(field * parts + first) * size..].as_ptr().cast_mut();
             let fields: Bank = (0..fold.fields()).map(field).collect();
-            folder.stage(&fields, width.min(parts - first), width);
+            pad(&fold, &fields, &folder.staged, width.min(parts - first), width);
             folder.lanes.absorb(&folder.staged, width);
         }
         let fields = folder.finish(width, 1).iter();
@@ -54,7 +50,24 @@ pub fn merge_states(fold: Interned<Fold>, states: &[u8], parts: usize) -> Vec<f6
 }
 
 /// A block for each field of a state, or for each of its terms.
-pub type Bank = SmallVec<[*mut u8; 8]>;
+type Bank = SmallVec<[*mut u8; 8]>;
+
+fn lane(precision: Precision, block: *mut u8, n: usize) -> *mut u8 {
+    block.wrapping_add(n * precision.bytes() as usize)
+}
+
+/// Copies `len` lanes, unless they are in place, and makes the rest of `width` neutral.
+unsafe fn pad(fold: &Fold, from: &[*mut u8], to: &[*mut u8], len: usize, width: usize) {
+    for ((&from, &to), &neutral) in from.iter().zip(to).zip(&fold.neutral) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if from != to {
+                copy(fold.precision, from, to, len);
+            }
+            fill(fold.precision, lane(fold.precision, to, len), neutral, width - len);
+        }
+    }
+}
 
 /// A running state in each lane.
 struct Lanes<'a> {
@@ -71,9 +84,11 @@ impl Lanes<'_> {
     /// Merges states into the first `width` lanes. Fields that `states` lacks are neutral.
     unsafe fn absorb(&mut self, states: &[*mut u8], width: usize) {
         let left = if mem::take(&mut self.empty) { &self.neutral } else { &self.total };
-        let args = left.iter().chain(states).chain(&self.neutral[states.len()..]).copied();
+        self.merge.bind_params(0, left);
+        self.merge.bind_params(left.len(), states);
+        self.merge.bind_params(left.len() + states.len(), &self.neutral[states.len()..]);
         // SAFETY: the caller's promise, and `spare` is none of the arguments.
-        unsafe { call(&mut self.merge, args, &self.spare, width) };
+        unsafe { run_into(&mut self.merge, &self.spare, width) };
         mem::swap(&mut self.total, &mut self.spare);
     }
 
@@ -83,15 +98,17 @@ impl Lanes<'_> {
             return &self.neutral;
         }
         let precision = self.fold.precision;
-        let lane = |block: *mut u8, n: usize| block.wrapping_add(n * precision.bytes() as usize);
+        let lane = |block, n| lane(precision, block, n);
         while width > lines {
             let pairs = width / lines / 2 * lines;
             width -= pairs;
-            let lower = self.total.iter().copied();
-            let args = lower.clone().chain(lower.map(|block| lane(block, width)));
+            self.merge.bind_params(0, &self.total);
+            for (field, &block) in self.total.iter().enumerate() {
+                self.merge.bind_params(self.total.len() + field, &[lane(block, width)]);
+            }
             // SAFETY: all lanes are within the width given, and `spare` is not `total`.
             unsafe {
-                call(&mut self.merge, args, &self.spare, pairs);
+                run_into(&mut self.merge, &self.spare, pairs);
                 if width > pairs {
                     for (&from, &to) in self.total.iter().zip(&self.spare) {
                         copy(precision, lane(from, pairs), lane(to, pairs), lines);
@@ -104,14 +121,8 @@ impl Lanes<'_> {
     }
 }
 
-/// Runs a routine from `args` to `results`, which overlap nothing.
-unsafe fn call(
-    frame: &mut Frame,
-    args: impl Iterator<Item = *mut u8>,
-    results: &[*mut u8],
-    len: usize,
-) {
-    args.enumerate().for_each(|(n, arg)| frame.bind_param(n, arg));
+/// Runs a routine into `results`, which overlap nothing.
+unsafe fn run_into(frame: &mut Frame, results: &[*mut u8], len: usize) {
     results.iter().enumerate().for_each(|(n, &result)| frame.aim_result(n, result));
     // SAFETY: the caller's promise.
     unsafe {
@@ -130,18 +141,16 @@ pub struct Folder<'a> {
     simd: Simd,
     lanes: Lanes<'a>,
     staged: Bank,
-    /// A binary counter: where bit `n` of `pushed` is set, level `n` is the sum of 2ⁿ blocks.
-    sums: [Bank; LEVELS],
-    pushed: usize,
-    spare: Bank,
+    /// Plain sums of terms that wait to be merged, and the number of lanes that they fill.
+    sums: Bank,
+    summed: usize,
     _scratch: Scratch,
 }
 
 impl<'a> Folder<'a> {
     pub fn new(fold: &'a Fold, merge: &'a Routine, simd: Simd, width: usize) -> Self {
         let merge = Frame::new(merge, simd, width, &[]);
-        let summed = if fold.additive { fold.terms() } else { 0 };
-        let scratch = Scratch::new(4 * fold.fields() + (LEVELS + 1) * summed);
+        let scratch = Scratch::new(4 * fold.fields() + fold.terms());
         let mut blocks = scratch.blocks();
         let mut bank = |len| -> Bank { blocks.by_ref().take(len).collect() };
         let [neutral, total, spare, staged] = [fold.fields(); 4].map(&mut bank);
@@ -150,19 +159,38 @@ impl<'a> Folder<'a> {
             unsafe { fill(fold.precision, block, value, width) };
         }
         let lanes = Lanes { fold, merge, neutral, total, empty: true, spare };
-        let (sums, spare) = ([summed; LEVELS].map(&mut bank), bank(summed));
-        Self { fold, simd, lanes, staged, sums, pushed: 0, spare, _scratch: scratch }
+        Self { fold, simd, lanes, staged, sums: bank(fold.terms()), summed: 0, _scratch: scratch }
     }
 
     /// Takes the terms of `len` elements, for the first lanes.
-    pub unsafe fn push(&mut self, terms: &[*mut u8], len: usize, width: usize) {
-        // SAFETY: the caller's promise.
+    pub unsafe fn push(&mut self, terms: &[*mut u8], len: usize, width: usize, lines: usize) {
+        let (precision, piece) = (self.fold.precision, width / Fold::PLAIN_TERMS);
+        let lanes = pairwise::lanes(precision);
+        let plain = self.fold.additive
+            && width.is_multiple_of(Fold::PLAIN_TERMS * lanes)
+            && lanes.is_multiple_of(lines);
+        // SAFETY: the caller's promise. `sums` is emptied as soon as it is `width` long.
         unsafe {
-            if len == width {
-                self.push_full(terms, width);
-            } else {
-                self.stage(terms, len, width);
-                self.push_full(&Bank::from_slice(&self.staged[..terms.len()]), width);
+            let mut terms = terms;
+            if len < width {
+                pad(self.fold, terms, &self.staged, len, width);
+                terms = &self.staged[..terms.len()];
+            }
+            if !plain {
+                return self.lanes.absorb(terms, width);
+            }
+            for (&terms, &sums) in terms.iter().zip(&self.sums) {
+                pairwise::add(
+                    self.simd,
+                    precision,
+                    lane(precision, sums, self.summed),
+                    terms,
+                    piece,
+                );
+            }
+            self.summed += piece;
+            if self.summed == width {
+                self.lanes.absorb(&self.sums, mem::take(&mut self.summed));
             }
         }
     }
@@ -179,56 +207,16 @@ impl<'a> Folder<'a> {
     }
 
     /// Gives a block for each field, with the state of each line, and starts afresh.
-    pub unsafe fn finish(&mut self, width: usize, lines: usize) -> &[*mut u8] {
-        let pushed = mem::take(&mut self.pushed);
+    pub unsafe fn finish(&mut self, mut width: usize, lines: usize) -> &[*mut u8] {
+        let summed = mem::take(&mut self.summed);
         // SAFETY: the caller's promise.
         unsafe {
-            for level in (0..LEVELS).filter(|level| pushed >> level & 1 == 1) {
-                self.lanes.absorb(&self.sums[level], width);
+            if summed > 0 {
+                width = if self.lanes.empty { summed } else { width };
+                pad(self.fold, &self.sums, &self.sums, summed, width);
+                self.lanes.absorb(&self.sums, width);
             }
             self.lanes.collapse(width, lines)
-        }
-    }
-
-    /// Copies `len` lanes to `staged`, and pads them with neutral ones.
-    unsafe fn stage(&self, fields: &[*mut u8], len: usize, width: usize) {
-        let precision = self.fold.precision;
-        for ((&from, &to), &neutral) in fields.iter().zip(&self.staged).zip(&self.fold.neutral) {
-            // SAFETY: the caller's promise.
-            unsafe {
-                copy(precision, from, to, len);
-                fill(precision, to.add(len * precision.bytes() as usize), neutral, width - len);
-            }
-        }
-    }
-
-    unsafe fn push_full(&mut self, terms: &[*mut u8], width: usize) {
-        if !self.fold.additive {
-            // SAFETY: the caller's promise.
-            return unsafe { self.lanes.absorb(terms, width) };
-        }
-        let precision = self.fold.precision;
-        let carries = self.pushed.trailing_ones() as usize;
-        self.pushed = (self.pushed + 1) % Fold::PLAIN_TERMS;
-        for (term, &block) in terms.iter().enumerate() {
-            let mut carry = block;
-            for sums in &mut self.sums[..carries] {
-                let args = [sums[term], carry, carry].map(<*mut u8>::cast_const);
-                carry = self.spare[term];
-                // SAFETY: the caller's promise, and a spare block holds no operand.
-                unsafe { kernels::apply(self.simd, Op::Add, precision, carry, args, width) };
-                mem::swap(&mut sums[term], &mut self.spare[term]);
-            }
-            if carries == 0 {
-                // SAFETY: the caller's promise.
-                unsafe { copy(precision, block, self.sums[0][term], width) };
-            }
-        }
-        match carries {
-            0 => {}
-            // SAFETY: the caller's promise.
-            LEVELS => unsafe { self.lanes.absorb(&self.sums[LEVELS - 1], width) },
-            level => self.sums.swap(level - 1, level),
         }
     }
 }

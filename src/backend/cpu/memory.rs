@@ -7,7 +7,7 @@ use std::slice;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::BLOCK;
+use super::MAX_BLOCK;
 use crate::backend::{Memory, Place};
 use crate::error::{Result, ensure, error};
 use crate::ir::{Element, Precision};
@@ -54,12 +54,12 @@ impl Drop for Allocation {
     }
 }
 
-/// Working space: numbered blocks, each with room for [`BLOCK`] reals of either precision.
+/// Working space: numbered blocks, each with room for [`MAX_BLOCK`] reals of either precision.
 pub struct Scratch(Allocation);
 
 impl Scratch {
     /// The extra line keeps the blocks from competing for the same sets of the cache.
-    const PITCH: usize = BLOCK * size_of::<f64>() + CACHE_LINE;
+    const PITCH: usize = MAX_BLOCK * size_of::<f64>() + CACHE_LINE;
 
     pub fn new(blocks: usize) -> Self {
         Self(Allocation::new(blocks * Self::PITCH).expect("no memory for working space"))

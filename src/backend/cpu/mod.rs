@@ -32,10 +32,15 @@ use self::run::{Plan, Run};
 use self::simd::Simd;
 use super::{Arguments, Backend, Launch, Memory, Place};
 use crate::error::{Result, ensure};
-use crate::ir::{Axis, Program};
+use crate::ir::{Axis, Precision, Program};
 
-/// The number of elements that each primitive handles at a time.
-const BLOCK: usize = 512;
+/// How many elements a primitive handles at a time. Fewer cost more to interpret; with more, the
+/// processor's prefetcher falls idle while a block is being worked on.
+const fn block_len(precision: Precision) -> usize {
+    2048 / precision.bytes() as usize
+}
+
+const MAX_BLOCK: usize = block_len(Precision::Single);
 
 const CACHED_PLANS: NonZero<usize> = NonZero::new(1024).unwrap();
 

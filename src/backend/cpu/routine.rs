@@ -1,7 +1,5 @@
 //! Code with a block of working space assigned to each value, and its interpreter.
 
-use smallvec::SmallVec;
-
 use super::kernels;
 use super::memory::Scratch;
 use super::simd::Simd;
@@ -113,7 +111,7 @@ pub struct Frame<'a> {
     routine: &'a Routine,
     simd: Simd,
     /// Where each slot is: at first, in `_scratch`.
-    addresses: SmallVec<[*mut u8; 32]>,
+    addresses: Vec<*mut u8>,
     _scratch: Scratch,
 }
 
@@ -126,7 +124,7 @@ impl<'a> Frame<'a> {
         width: usize,
         uniforms: &[(usize, Precision, f64)],
     ) -> Self {
-        assert!((1..=super::BLOCK).contains(&width));
+        assert!((1..=super::MAX_BLOCK).contains(&width));
         let scratch = Scratch::new(routine.slots);
         let this = Self { routine, simd, addresses: scratch.blocks().collect(), _scratch: scratch };
         let constants = routine.constants.iter().map(|&(at, value)| (at.slot, at.precision, value));
@@ -148,14 +146,14 @@ impl<'a> Frame<'a> {
         self.addresses[n]
     }
 
-    /// From now on, reads parameter `n` at `address`.
-    pub fn bind_param(&mut self, n: usize, address: *const u8) {
-        self.addresses[n] = address.cast_mut();
-    }
-
     /// Where result `n` is after a run.
     pub fn result(&self, n: usize) -> *const u8 {
         self.addresses[self.routine.results[n].slot]
+    }
+
+    /// From now on, reads the parameters from `first` on at these addresses.
+    pub fn bind_params(&mut self, first: usize, addresses: &[*mut u8]) {
+        self.addresses[first..].iter_mut().zip(addresses).for_each(|(slot, &to)| *slot = to);
     }
 
     /// From now on, computes result `n` straight into `address` if that is possible.

@@ -1,17 +1,17 @@
 //! One launch: checking it against its memory, and running it block by block.
 
-use std::iter;
 use std::sync::Arc;
+use std::{iter, ptr};
 
 use smallvec::SmallVec;
 
-use super::fold::{Bank, Folder, merge_routine};
+use super::fold::{Folder, merge_routine};
 use super::memory::{Heap, Span};
 use super::routine::{Frame, Routine};
 use super::simd::Simd;
 use super::tiling::Tiling;
 use super::walk::Path;
-use super::{BLOCK, threads, transfer};
+use super::{block_len, threads, transfer};
 use crate::backend::{Arguments, Folding};
 use crate::error::{Result, ensure, error};
 use crate::ir::{Axis, Element, Flat, Fold, Interned, Leaf, Precision, Program, Walk};
@@ -22,6 +22,7 @@ pub struct Plan {
     stores: Vec<Element>,
     body: Routine,
     reduction: Option<(Interned<Fold>, Axis)>,
+    block: usize,
     /// Roughly the time per element, in additions.
     cost: u64,
 }
@@ -34,7 +35,11 @@ impl Plan {
         let read = leaves.iter().filter(|leaf| leaf.has_buffer()).map(|leaf| leaf.element());
         let moved: u64 = read.chain(stores.iter().copied()).map(Element::bytes).sum();
         let cost = body.cost() + moved / 4 + u64::from(reduction.is_some());
-        Self { leaves, stores, body, reduction, cost }
+        // The order of a fold follows from the block, which must not depend on what is fused in.
+        let folded = reduction.map(|(fold, _)| fold.precision);
+        let precision = folded.or(stores.first().map(|element| element.precision));
+        let block = block_len(precision.unwrap_or(Precision::Double));
+        Self { leaves, stores, body, reduction, block, cost }
     }
 }
 
@@ -64,8 +69,8 @@ impl Reduction {
         let &Folding { rows, cols, parts, ref states } = folding;
         let fits = rows.checked_mul(cols) == Some(len) && parts > 0;
         ensure!(fits, Internal, "cannot fold {len} elements as {rows} by {cols} in {parts} parts");
-        let tiling =
-            Tiling { axis, rows: rows as usize, cols: cols as usize, parts: parts as usize };
+        let [rows, cols, shares] = [rows, cols, parts].map(|n| n as usize);
+        let tiling = Tiling { axis, rows, cols, parts: shares, block: block_len(fold.precision) };
         let reals = (fold.fields() as i128 * tiling.lines() as i128).saturating_mul(parts.into());
         let states = heap.elements(states, Element::real(fold.precision), 0..reals)?;
         Ok(Self { fold, merge: merge_routine(fold), tiling, states })
@@ -167,16 +172,17 @@ impl Run {
     /// # Safety
     /// Nothing else uses the memory of the launch meanwhile.
     pub unsafe fn execute(&self, simd: Simd) {
-        let tasks = self.reduction.as_ref().map_or(self.len.div_ceil(BLOCK), |r| r.tiling.tiles());
+        let block = self.plan.block;
+        let tasks = self.reduction.as_ref().map_or(self.len.div_ceil(block), |r| r.tiling.tiles());
         let work = self.plan.cost.saturating_mul(self.len as u64);
         threads::share(tasks, work, |tasks| {
-            let mut frame = Frame::new(&self.plan.body, simd, self.len.min(BLOCK), &self.scalars);
+            let mut frame = Frame::new(&self.plan.body, simd, self.len.min(block), &self.scalars);
             // SAFETY: the caller's promise. No two tasks have a position or a state in common.
             unsafe {
                 match &self.reduction {
                     Some(reduction) => self.reduce(simd, &mut frame, reduction, tasks),
-                    None => tasks.map(|block| block * BLOCK).for_each(|start| {
-                        self.compute(simd, &mut frame, start, BLOCK.min(self.len - start));
+                    None => tasks.map(|number| number * block).for_each(|start| {
+                        self.compute(simd, &mut frame, start, block.min(self.len - start));
                     }),
                 }
             }
@@ -194,7 +200,7 @@ impl Run {
             unsafe {
                 match *input {
                     Input::Direct(precision, ref span) => {
-                        frame.bind_param(param, span.real(precision, start));
+                        frame.bind_params(param, &[span.real(precision, start)]);
                     }
                     Input::Gathered(element, ref span, path) => {
                         let to = blocks(element.parts());
@@ -240,19 +246,21 @@ impl Run {
     ) {
         let Reduction { fold, merge, tiling, states } = reduction;
         let stored: usize = self.plan.stores.iter().map(|element| element.parts()).sum();
-        let mut folder = Folder::new(fold, merge, simd, self.len.min(BLOCK));
+        let mut folder = Folder::new(fold, merge, simd, self.len.min(tiling.block));
+        let mut terms = vec![ptr::null_mut(); fold.terms()];
         for tile in tiles.map(|number| tiling.tile(number)) {
             // SAFETY: a tile lies within the launch and is at most a block wide, and `new` has
             // checked that there is room for every state.
             unsafe {
                 for (start, len) in tile.blocks() {
                     self.compute(simd, frame, start, len);
-                    let term = |n| frame.result(stored + n).cast_mut();
-                    let terms: Bank = (0..fold.terms()).map(term).collect();
+                    for (n, term) in terms.iter_mut().enumerate() {
+                        *term = frame.result(stored + n).cast_mut();
+                    }
                     if tile.transposed {
                         folder.push_transposed(&terms, tile.lines, tile.width);
                     } else {
-                        folder.push(&terms, len, tile.width);
+                        folder.push(&terms, len, tile.width, tile.lines);
                     }
                 }
                 for (field, &block) in folder.finish(tile.width, tile.lines).iter().enumerate() {

@@ -1,21 +1,21 @@
 //! How a reduction is cut into tiles. The cut follows from the shape alone, never from the number
 //! of threads, so results repeat exactly.
 
-use super::BLOCK;
+use super::MAX_BLOCK;
 use crate::ir::Axis;
 
-/// Enough to keep many cores evenly busy.
-const MAX_TILES: u64 = 256;
 /// Enough elements to hide the cost of collapsing a tile's lanes.
-const MIN_TILE: u64 = 1 << 14;
+const MIN_TILE: u64 = 1 << 15;
 
 /// The number of shares per line that suits this shape.
 pub fn parts(axis: Axis, rows: u64, cols: u64) -> u64 {
     let strips = match axis {
         Axis::Rows => rows,
-        Axis::Cols => cols.div_ceil(BLOCK as u64),
+        Axis::Cols => cols.div_ceil(MAX_BLOCK as u64),
     };
-    let tiles = (rows.saturating_mul(cols) / MIN_TILE).min(MAX_TILES);
+    // With more data, tiles get both more numerous, to keep all cores busy, and longer.
+    let most = rows.saturating_mul(cols) / MIN_TILE;
+    let tiles = most.min(4 * most.isqrt());
     (tiles / strips.max(1)).max(1)
 }
 
@@ -48,6 +48,8 @@ pub struct Tiling {
     pub rows: usize,
     pub cols: usize,
     pub parts: usize,
+    /// The most elements in a block.
+    pub block: usize,
 }
 
 impl Tiling {
@@ -63,13 +65,13 @@ impl Tiling {
     }
 
     fn rows_per_block(self) -> usize {
-        (BLOCK / self.cols).max(1)
+        (self.block / self.cols).max(1)
     }
 
     fn lines_per_tile(self) -> usize {
         match self.axis {
             Axis::Rows => self.rows_per_block(),
-            Axis::Cols => BLOCK,
+            Axis::Cols => self.block,
         }
     }
 
@@ -84,8 +86,8 @@ impl Tiling {
         };
         let (start, count, per_block, step) = match self.axis {
             Axis::Rows => {
-                let (col, count) = share(self.cols, BLOCK);
-                (first_line * self.cols + col, count, BLOCK, BLOCK)
+                let (col, count) = share(self.cols, self.block);
+                (first_line * self.cols + col, count, self.block, self.block)
             }
             Axis::Cols => {
                 let per_block = self.rows_per_block();

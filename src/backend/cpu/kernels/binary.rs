@@ -5,9 +5,9 @@ use super::Float;
 /// The exponent of a finite number other than zero, and its significand in [1, 2).
 #[inline(always)]
 pub fn decompose<T: Float>(x: T) -> (T, T) {
-    let boost = T::of(if x.abs() < T::min_positive_value() { T::FRACTION } else { 0.0 });
-    let (exponent, significand) = (x * boost.power_of_two()).fields();
-    (exponent - boost, significand)
+    let (boost, subnormal) = (T::of(T::FRACTION), x.abs() < T::min_positive_value());
+    let (exponent, significand) = if subnormal { x * boost.power_of_two() } else { x }.fields();
+    (if subnormal { exponent - boost } else { exponent }, significand)
 }
 
 /// How far from zero an exponent of [`scale`] may be. Past it, all is zero or infinite.
@@ -19,8 +19,10 @@ pub fn reach<T: Float>() -> f64 {
 /// x·2ⁿ for x near 1. The first of the two steps is exact, so it rounds only once.
 #[inline(always)]
 pub fn scale<T: Float>(x: T, n: T) -> T {
-    let half = (n * T::of(0.5)).nearest();
-    x * half.power_of_two() * (n - half).power_of_two()
+    let (up, down) = (T::of(3.0 * T::FRACTION), T::of(-3.0 * T::FRACTION));
+    let (first, second) =
+        if n < T::zero() { (n + up, down.power_of_two()) } else { (n + down, up.power_of_two()) };
+    x * first.power_of_two() * second
 }
 
 #[inline(always)]

@@ -25,7 +25,15 @@ const EXP2: Polynomial<5, 10> = Polynomial(
 
 /// 2ˣ, for x within reach.
 #[inline(always)]
-fn exp2_wide<T: Float>(x: Wide<T>) -> T {
+fn quick_exp2<T: Float>(x: Wide<T>) -> T {
+    let n = x.high.nearest();
+    let f = (x.high - n) + x.low;
+    scale(EXP2.at(f).mul_add(f, T::of(LN_2[0])).mul_add(f, T::one()), n)
+}
+
+/// The same, but so closely that a result is exact whenever it can be, like 10³.
+#[inline(always)]
+fn careful_exp2<T: Float>(x: Wide<T>) -> T {
     let n = x.high.nearest();
     let f = (x.high - n) + x.low;
     scale(Wide::of(LN_2).times_plus(f, T::one()).plus(f * f, EXP2.at(f)).rounded(), n)
@@ -40,17 +48,17 @@ fn in_base_two<T: Float>(x: T, log2_base: Constant) -> Wide<T> {
 #[inline(always)]
 pub fn exp2<T: Float>(x: T) -> T {
     // The compiler can drop the addition of this zero.
-    exp2_wide(Wide { high: x.within(reach::<T>()), low: T::neg_zero() })
+    quick_exp2(Wide { high: x.within(reach::<T>()), low: T::neg_zero() })
 }
 
 #[inline(always)]
 pub fn exp<T: Float>(x: T) -> T {
-    exp2_wide(in_base_two(x, LOG2_E))
+    quick_exp2(in_base_two(x, LOG2_E))
 }
 
 #[inline(always)]
 pub fn exp10<T: Float>(x: T) -> T {
-    exp2_wide(in_base_two(x, LOG2_10))
+    careful_exp2(in_base_two(x, LOG2_10))
 }
 
 #[inline(always)]
@@ -75,7 +83,7 @@ pub fn pow<T: Float>(x: T, y: T) -> T {
     let log2 = Wide::sum(exponent, fraction.high);
     let power = Wide { low: log2.low + fraction.low, ..log2 }.times(y);
     let high = power.high.within(reach::<T>());
-    let magnitude = exp2_wide(Wide { high, low: power.low.within(0.25) });
+    let magnitude = careful_exp2(Wide { high, low: power.low.within(0.25) });
 
     let usual = (x != T::zero())
         & (x.abs() < T::infinity())

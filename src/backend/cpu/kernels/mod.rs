@@ -8,6 +8,7 @@ mod circular;
 mod exponential;
 mod float;
 mod logarithm;
+pub mod pairwise;
 mod scalar;
 mod wide;
 
