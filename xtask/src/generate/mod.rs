@@ -7,6 +7,7 @@ mod abi;
 mod exports;
 mod form;
 mod free;
+mod pascal;
 mod reference;
 mod table;
 
@@ -37,8 +38,9 @@ impl File {
 fn each_file(sh: &Shell, mut visit: impl FnMut(File) -> Result<()>) -> Result<()> {
     let table = Table::parse(&sh.read_file("src/api/methods.toml")?)?;
     visit(exports::file(sh, &table)?)?;
-    let (header, _functions) = abi::read(&sh.current_dir())?;
-    let files = vec![header, reference::file(&table)];
+    let (header, functions) = abi::read(&sh.current_dir())?;
+    let mut files = vec![header, reference::file(&table)];
+    files.extend(pascal::files(sh, &table, &functions)?);
     files.into_iter().try_for_each(visit)
 }
 

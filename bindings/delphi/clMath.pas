@@ -1,0 +1,133 @@
+/// <summary>Complex numbers, arrays, constants and exceptions. clMtxVec passes all of them on, so
+/// only code that does without clMtxVec needs this unit.</summary>
+unit clMath;
+
+{$I clvec.inc}
+
+interface
+
+uses
+  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF};
+
+const
+  /// <summary>As a length: up to the end of the data.</summary>
+  MtxVecEOA = -1;
+  TWOPI = 2 * Pi;
+
+type
+  TclFloatPrecision = (clFloat, clDouble);
+
+  /// <summary>A complex number. Its operators run on the host, like those of Double.</summary>
+  TCplx = packed record
+    Re, Im: Double;
+    class operator Implicit(const A: Double): TCplx;
+    class operator Negative(const A: TCplx): TCplx;
+    class operator Add(const A, B: TCplx): TCplx;
+    class operator Subtract(const A, B: TCplx): TCplx;
+    class operator Multiply(const A, B: TCplx): TCplx;
+    class operator Divide(const A, B: TCplx): TCplx;
+    class operator Equal(const A, B: TCplx): Boolean;
+    class operator NotEqual(const A, B: TCplx): Boolean;
+  end;
+  PCplx = ^TCplx;
+
+  /// <summary>A complex number in single precision, for arrays.</summary>
+  TSCplx = packed record
+    Re, Im: Single;
+  end;
+  PSCplx = ^TSCplx;
+
+  TSingleArray = TArray<Single>;
+  TDoubleArray = TArray<Double>;
+  TSmallIntArray = TArray<SmallInt>;
+  TIntegerArray = TArray<Integer>;
+  TCplxArray = TArray<TCplx>;
+  TSCplxArray = TArray<TSCplx>;
+
+  /// <summary>Any failure of clvec. A failed call has changed nothing.</summary>
+  EMtxVecException = class(Exception)
+  private
+    FStatus: Integer;
+  public
+    constructor CreateStatus(aStatus: Integer; const Msg: string);
+    /// <summary>The library's status, as in clvec.h; 0 if the failure is the units' own.</summary>
+    property Status: Integer read FStatus;
+  end;
+
+  /// <summary>An index or a length is out of bounds.</summary>
+  EMtxVecRangeError = class(EMtxVecException);
+
+  /// <summary>Sizes, kinds, precisions or devices do not fit together.</summary>
+  EMtxVecInvalidArgument = class(EMtxVecException);
+
+function Cplx(const Re: Double; const Im: Double = 0): TCplx;
+
+implementation
+
+function Cplx(const Re, Im: Double): TCplx;
+begin
+  Result.Re := Re;
+  Result.Im := Im;
+end;
+
+class operator TCplx.Implicit(const A: Double): TCplx;
+begin
+  Result := Cplx(A, 0);
+end;
+
+class operator TCplx.Negative(const A: TCplx): TCplx;
+begin
+  Result := Cplx(-A.Re, -A.Im);
+end;
+
+class operator TCplx.Add(const A, B: TCplx): TCplx;
+begin
+  Result := Cplx(A.Re + B.Re, A.Im + B.Im);
+end;
+
+class operator TCplx.Subtract(const A, B: TCplx): TCplx;
+begin
+  Result := Cplx(A.Re - B.Re, A.Im - B.Im);
+end;
+
+class operator TCplx.Multiply(const A, B: TCplx): TCplx;
+begin
+  Result := Cplx(A.Re * B.Re - A.Im * B.Im, A.Re * B.Im + A.Im * B.Re);
+end;
+
+class operator TCplx.Divide(const A, B: TCplx): TCplx;
+var
+  Ratio, Den: Double;
+begin
+  // By the ratio of B's parts, since their squares may overflow.
+  if Abs(B.Re) >= Abs(B.Im) then
+  begin
+    Ratio := B.Im / B.Re;
+    Den := B.Re + B.Im * Ratio;
+    Result := Cplx((A.Re + A.Im * Ratio) / Den, (A.Im - A.Re * Ratio) / Den);
+  end
+  else
+  begin
+    Ratio := B.Re / B.Im;
+    Den := B.Re * Ratio + B.Im;
+    Result := Cplx((A.Re * Ratio + A.Im) / Den, (A.Im * Ratio - A.Re) / Den);
+  end;
+end;
+
+class operator TCplx.Equal(const A, B: TCplx): Boolean;
+begin
+  Result := (A.Re = B.Re) and (A.Im = B.Im);
+end;
+
+class operator TCplx.NotEqual(const A, B: TCplx): Boolean;
+begin
+  Result := not (A = B);
+end;
+
+constructor EMtxVecException.CreateStatus(aStatus: Integer; const Msg: string);
+begin
+  inherited Create(Msg);
+  FStatus := aStatus;
+end;
+
+end.

@@ -1,0 +1,174 @@
+/// <summary>Vectors, matrices and values as records: they need no Create and no Free, and have
+/// operators and functions. An expression becomes one kernel, with no vector between its steps.
+/// </summary>
+unit clMtxExpr;
+
+{$I clvec.inc}
+
+interface
+
+uses
+  {$IFDEF FPC}Classes,{$ELSE}System.Classes,{$ENDIF} clMath, clMtxVec, clvecImports, clvecSlot;
+
+// Each record has the methods and properties of its class, and converts to it. Assignment copies,
+// and moves no data. IsCached changes nothing: all memory comes from the device's pool.
+
+type
+  clVector = record
+  private
+    FSlot: TclSlot;
+  {$I generated/clVector.inc}
+    /// <summary>An empty vector on the thread's current device.</summary>
+    constructor Create(IsCached: Boolean); overload;
+    /// <summary>An empty vector on aDevice.</summary>
+    constructor Create(aDevice: TOpenCLDevice; IsCached: Boolean = True); overload;
+    /// <summary>An empty vector on the device of Src.</summary>
+    constructor Create(Src: TOpenCLBase; IsCached: Boolean = True); overload;
+    /// <summary>A vector of zeros on the thread's current device.</summary>
+    constructor Create(aLength: Int64; aPrecision: TclFloatPrecision; aComplex: Boolean = False;
+      IsCached: Boolean = True); overload;
+    /// <summary>Wraps Src from now on, and frees it in the end.</summary>
+    procedure Adopt(Src: TOpenCLVector);
+    /// <summary>Becomes another name for Src, until either is assigned.</summary>
+    procedure AssignWithoutCopy(const Src: clVector);
+  end;
+
+  clMatrix = record
+  private
+    FSlot: TclSlot;
+  {$I generated/clMatrix.inc}
+    /// <summary>An empty matrix on the thread's current device.</summary>
+    constructor Create(IsCached: Boolean); overload;
+    /// <summary>An empty matrix on aDevice.</summary>
+    constructor Create(aDevice: TOpenCLDevice; IsCached: Boolean = True); overload;
+    /// <summary>An empty matrix on the device of Src.</summary>
+    constructor Create(Src: TOpenCLBase; IsCached: Boolean = True); overload;
+    /// <summary>A matrix of zeros on the thread's current device.</summary>
+    constructor Create(aRows, aCols: Int64; aPrecision: TclFloatPrecision;
+      aComplex: Boolean = False; IsCached: Boolean = True); overload;
+    /// <summary>Wraps Src from now on, and frees it in the end.</summary>
+    procedure Adopt(Src: TOpenCLMatrix);
+    /// <summary>Becomes another name for Src, until either is assigned.</summary>
+    procedure AssignWithoutCopy(const Src: clMatrix);
+  end;
+
+  clValue = record
+  private
+    FSlot: TclSlot;
+  {$I generated/clValue.inc}
+  end;
+
+/// <summary>0, 1, .. Len - 1, on the thread's current device.</summary>
+function Ramp(Len: Int64; aPrecision: TclFloatPrecision = clFloat): clVector; overload;
+/// <summary>Offset + k * Step for k from 0 to Len - 1, on the thread's current device.</summary>
+function Ramp(Len: Int64; Offset, Step: Double;
+  aPrecision: TclFloatPrecision = clFloat): clVector; overload;
+
+{$I generated/clMtxExpr.Functions.inc}
+
+{$IFNDEF FPC}
+// In Delphi these four are intrinsics, which functions of the same name hide.
+function Abs(X: Integer): Integer; overload; inline;
+function Abs(X: Int64): Int64; overload; inline;
+function Abs(X: Extended): Extended; overload; inline;
+function Sqr(X: Integer): Integer; overload; inline;
+function Sqr(X: Int64): Int64; overload; inline;
+function Sqr(X: Extended): Extended; overload; inline;
+function Round(X: Extended): Int64; overload; inline;
+function Trunc(X: Extended): Int64; overload; inline;
+{$ENDIF}
+
+implementation
+
+constructor clVector.Create(IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLVector.Create);
+end;
+
+constructor clVector.Create(aDevice: TOpenCLDevice; IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLVector.Create(aDevice));
+end;
+
+constructor clVector.Create(Src: TOpenCLBase; IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLVector.CreateBeside(Src));
+end;
+
+constructor clVector.Create(aLength: Int64; aPrecision: TclFloatPrecision;
+  aComplex, IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLVector.Create);
+  Size(aLength, aPrecision, aComplex);
+end;
+
+procedure clVector.Adopt(Src: TOpenCLVector);
+begin
+  FSlot.Adopt(Src);
+end;
+
+procedure clVector.AssignWithoutCopy(const Src: clVector);
+begin
+  FSlot.Share(Src.FSlot);
+end;
+
+constructor clMatrix.Create(IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLMatrix.Create);
+end;
+
+constructor clMatrix.Create(aDevice: TOpenCLDevice; IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLMatrix.Create(aDevice));
+end;
+
+constructor clMatrix.Create(Src: TOpenCLBase; IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLMatrix.CreateBeside(Src));
+end;
+
+constructor clMatrix.Create(aRows, aCols: Int64; aPrecision: TclFloatPrecision;
+  aComplex, IsCached: Boolean);
+begin
+  FSlot.Put(TOpenCLMatrix.Create);
+  Size(aRows, aCols, aPrecision, aComplex);
+end;
+
+procedure clMatrix.Adopt(Src: TOpenCLMatrix);
+begin
+  FSlot.Adopt(Src);
+end;
+
+procedure clMatrix.AssignWithoutCopy(const Src: clMatrix);
+begin
+  FSlot.Share(Src.FSlot);
+end;
+
+function Ramp(Len: Int64; aPrecision: TclFloatPrecision): clVector;
+begin
+  Result := Ramp(Len, 0, 1, aPrecision);
+end;
+
+function Ramp(Len: Int64; Offset, Step: Double; aPrecision: TclFloatPrecision): clVector;
+var
+  Series: clVector;
+begin
+  Series.Size(Len, aPrecision, False);
+  Series.Ramp(Offset, Step);
+  Result := Series;
+end;
+
+{$I generated/clMtxExpr.Bodies.inc}
+
+{$IFNDEF FPC}
+function Abs(X: Integer): Integer; begin Result := System.Abs(X); end;
+function Abs(X: Int64): Int64; begin Result := System.Abs(X); end;
+function Abs(X: Extended): Extended; begin Result := System.Abs(X); end;
+function Sqr(X: Integer): Integer; begin Result := System.Sqr(X); end;
+function Sqr(X: Int64): Int64; begin Result := System.Sqr(X); end;
+function Sqr(X: Extended): Extended; begin Result := System.Sqr(X); end;
+function Round(X: Extended): Int64; begin Result := System.Round(X); end;
+function Trunc(X: Extended): Int64; begin Result := System.Trunc(X); end;
+{$ENDIF}
+
+end.

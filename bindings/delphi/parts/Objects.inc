@@ -1,0 +1,321 @@
+// Part of clMtxVec: the life, size and elements of vectors, matrices and values.
+
+/// A position or a length for an Integer variable.
+function Narrow(Value: Int64): Integer;
+begin
+  if Value > High(Integer) then
+    raise EMtxVecRangeError.CreateFmt('%d does not fit an Integer: pass an Int64', [Value]);
+  Result := Value;
+end;
+
+constructor TOpenCLBase.Create;
+begin
+  Create(GetCurrentCLDevice);
+end;
+
+constructor TOpenCLBase.Create(aDevice: TOpenCLDevice);
+begin
+  inherited Create;
+  if aDevice = nil then
+    raise EMtxVecInvalidArgument.Create('Create: the device is nil');
+  Open(aDevice.Worker);
+end;
+
+constructor TOpenCLBase.CreateBeside(Other: TOpenCLBase);
+begin
+  inherited Create;
+  if Other = nil then
+    raise EMtxVecInvalidArgument.Create('An operand is nil');
+  Open(Other.Device);
+end;
+
+procedure TOpenCLBase.Open(aDevice: TOpenCLDevice);
+begin
+  FDevice := aDevice;
+  if Self is TOpenCLMatrix then
+    Check(Clv_CreateMatrixOn(aDevice.Handle, @FHandle))
+  else if Self is TOpenCLValue then
+    Check(Clv_CreateValueOn(aDevice.Handle, @FHandle))
+  else
+    Check(Clv_CreateVectorOn(aDevice.Handle, @FHandle));
+end;
+
+destructor TOpenCLBase.Destroy;
+begin
+  if FLender <> nil then
+    FLender.Tally(Self, -1);
+  // Unchecked, since a destructor must not raise.
+  if FHandle <> 0 then
+    Clv_Free(FHandle);
+  inherited;
+end;
+
+procedure TOpenCLBase.Exchange(Other: TOpenCLBase);
+var
+  OwnHandle: TClvHandle;
+  OwnDevice: TOpenCLDevice;
+begin
+  if (Other = nil) or not (InheritsFrom(Other.ClassType) or (Other is ClassType)) then
+    raise EMtxVecInvalidArgument.CreateFmt('Exchange: Other is no %s', [ClassName]);
+  OwnHandle := FHandle;
+  OwnDevice := FDevice;
+  FHandle := Other.FHandle;
+  FDevice := Other.FDevice;
+  Other.FHandle := OwnHandle;
+  Other.FDevice := OwnDevice;
+end;
+
+function TOpenCLBase.GetHandle: TClvHandle;
+begin
+  if Self = nil then
+    Result := 0
+  else
+    Result := FHandle;
+end;
+
+procedure TOpenCLBase.Assign(Src: TOpenCLBase);
+begin
+  Check(Copy_Vec(Handle, Src.Handle));
+end;
+
+procedure TOpenCLBase.Size(aLength: Int64; aPrecision: TclFloatPrecision; aComplex: Boolean);
+begin
+  Check(Clv_Size(Handle, aLength, Ord(aPrecision), Flag(aComplex)));
+end;
+
+procedure TOpenCLBase.Size(aLength: Int64; aComplex: Boolean);
+begin
+  Size(aLength, FloatPrecision, aComplex);
+end;
+
+procedure TOpenCLBase.Size(Src: TOpenCLBase);
+begin
+  Size(Src, Src.Complex);
+end;
+
+function TOpenCLBase.Size(Src: TOpenCLBase; aComplex: Boolean): TOpenCLBase;
+begin
+  Check(Clv_SizeLike(Handle, Src.Handle, Flag(aComplex)));
+  Result := Self;
+end;
+
+procedure TOpenCLBase.Reset;
+begin
+  Check(Clv_Reset(Handle));
+end;
+
+procedure TOpenCLBase.Finish;
+begin
+  Check(Clv_Finish(Handle));
+end;
+
+function TOpenCLBase.RangeLength(Index, Len: Int64): Int64;
+begin
+  Check(Clv_GetRangeLength(Handle, Index, Len, @Result));
+end;
+
+function TOpenCLBase.ArrayLength(Len: Int64; OfPairs: Integer): Int64;
+begin
+  Check(Clv_GetArrayLength(Handle, RangeLength(0, Len), OfPairs, @Result));
+end;
+
+procedure TOpenCLBase.ValidateParams(Index: Int64; var Len: Int64);
+begin
+  Len := RangeLength(Index, Len);
+end;
+
+procedure TOpenCLBase.ValidateParams(Index: Int64; var Len: Integer);
+begin
+  Len := Narrow(RangeLength(Index, Len));
+end;
+
+function TOpenCLBase.LocateCommandQueue: TOpenCLCommandQueue;
+begin
+  Result := MarkOf(ThisThread);
+  if (Result = nil) or (Result.Device <> FDevice) then
+    Result := FDevice.CommandQueue[0];
+end;
+
+function TOpenCLBase.GetBuffer: TOpenCLBuffer;
+begin
+  Check(Clv_GetBuffer(Handle, @Result));
+end;
+
+function TOpenCLBase.BufferIndex(Index: Int64; InPairs: Boolean): NativeInt;
+var
+  Offset: Int64;
+begin
+  Check(Clv_GetBufferIndex(Handle, Index, Flag(InPairs), @Offset));
+  Result := NativeInt(Offset);
+  if Result <> Offset then
+    raise EMtxVecRangeError.CreateFmt('The offset %d needs a 64-bit program', [Offset]);
+end;
+
+function TOpenCLBase.SDataIndex(aIndex: Int64): NativeInt;
+begin
+  Result := BufferIndex(aIndex, False);
+end;
+
+function TOpenCLBase.CDataIndex(aIndex: Int64): NativeInt;
+begin
+  Result := BufferIndex(aIndex, True);
+end;
+
+function TOpenCLBase.GetLength: Int64;
+begin
+  Check(Clv_GetLength(Handle, @Result));
+end;
+
+procedure TOpenCLBase.SetLength(Value: Int64);
+begin
+  Check(Clv_SetLength(Handle, Value));
+end;
+
+function TOpenCLBase.GetComplex: Boolean;
+var
+  Value: Integer;
+begin
+  Check(Clv_GetComplex(Handle, @Value));
+  Result := Value <> 0;
+end;
+
+procedure TOpenCLBase.SetComplex(Value: Boolean);
+begin
+  Check(Clv_SetComplex(Handle, Flag(Value)));
+end;
+
+function TOpenCLBase.GetFloatPrecision: TclFloatPrecision;
+var
+  Value: Integer;
+begin
+  Check(Clv_GetPrecision(Handle, @Value));
+  Result := TclFloatPrecision(Value);
+end;
+
+procedure TOpenCLBase.SetFloatPrecision(Value: TclFloatPrecision);
+begin
+  Check(Clv_SetPrecision(Handle, Ord(Value)));
+end;
+
+function TOpenCLBase.GetIsSubRange: Boolean;
+var
+  Value: Integer;
+begin
+  Check(Clv_GetIsSubRange(Handle, @Value));
+  Result := Value <> 0;
+end;
+
+function TOpenCLBase.GetValues(Index: Int64): Double;
+begin
+  Check(Clv_GetReal(Handle, Index, @Result));
+end;
+
+procedure TOpenCLBase.SetValues(Index: Int64; Value: Double);
+begin
+  Check(Clv_SetReal(Handle, Index, Value));
+end;
+
+function TOpenCLBase.GetCValues(Index: Int64): TCplx;
+begin
+  Check(Clv_GetCplx(Handle, Index, @Result));
+end;
+
+procedure TOpenCLBase.SetCValues(Index: Int64; const Value: TCplx);
+begin
+  Check(Clv_SetCplx(Handle, Index, Value.Re, Value.Im));
+end;
+
+procedure TOpenCLVector.SetIt(aComplex: Boolean; const A: array of Double);
+begin
+  if aComplex then
+    CopyCplxFromArray(A)
+  else
+    CopyFromArray(A);
+end;
+
+function TOpenCLMatrix.Size(aRows, aCols: Int64; aPrecision: TclFloatPrecision;
+  aComplex: Boolean): TOpenCLMatrix;
+begin
+  Check(Clv_SizeMatrix(Handle, aRows, aCols, Ord(aPrecision), Flag(aComplex)));
+  Result := Self;
+end;
+
+procedure TOpenCLMatrix.SetIt(aRows, aCols: Int64; aComplex: Boolean; const A: array of Double);
+begin
+  if aComplex then
+    CopyCplxFromArray(aRows, aCols, A)
+  else
+    CopyFromArray(aRows, aCols, A);
+end;
+
+function TOpenCLMatrix.GetRows: Int64;
+begin
+  Check(Clv_GetRows(Handle, @Result));
+end;
+
+procedure TOpenCLMatrix.SetRows(Value: Int64);
+begin
+  Check(Clv_SetRows(Handle, Value));
+end;
+
+function TOpenCLMatrix.GetCols: Int64;
+begin
+  Check(Clv_GetCols(Handle, @Result));
+end;
+
+procedure TOpenCLMatrix.SetCols(Value: Int64);
+begin
+  Check(Clv_SetCols(Handle, Value));
+end;
+
+function TOpenCLMatrix.CellIndex(Row, Col: Int64): Int64;
+begin
+  Check(Clv_GetCellIndex(Handle, Row, Col, @Result));
+end;
+
+function TOpenCLMatrix.GetCell(Row, Col: Int64): Double;
+begin
+  Result := GetValues(CellIndex(Row, Col));
+end;
+
+procedure TOpenCLMatrix.SetCell(Row, Col: Int64; Value: Double);
+begin
+  SetValues(CellIndex(Row, Col), Value);
+end;
+
+function TOpenCLMatrix.GetCCell(Row, Col: Int64): TCplx;
+begin
+  Result := GetCValues(CellIndex(Row, Col));
+end;
+
+procedure TOpenCLMatrix.SetCCell(Row, Col: Int64; const Value: TCplx);
+begin
+  SetCValues(CellIndex(Row, Col), Value);
+end;
+
+procedure TOpenCLValue.Size(aPrecision: TclFloatPrecision; aComplex: Boolean);
+begin
+  Size(1, aPrecision, aComplex);
+end;
+
+function TOpenCLValue.Copy(Value: Double): TOpenCLValue;
+begin
+  Check(Clv_LoadF64(Handle, @Value, 1, 0));
+  Result := Self;
+end;
+
+function TOpenCLValue.Copy(const Value: TCplx): TOpenCLValue;
+begin
+  Check(Clv_LoadF64(Handle, @Value, 2, 1));
+  Result := Self;
+end;
+
+function TOpenCLValue.Copy: Double;
+begin
+  Check(Clv_GetValue(Handle, @Result));
+end;
+
+function TOpenCLValue.Copyc: TCplx;
+begin
+  Result := GetCValues(0);
+end;

@@ -1,0 +1,94 @@
+// Part of clMtxVec: settings, counters and the log.
+
+var
+  LogHandler: TclLogEvent;
+
+procedure ReceiveLog(Context: Pointer; Line: PAnsiChar); cdecl;
+var
+  Handler: TclLogEvent;
+begin
+  Lock.Enter;
+  Handler := LogHandler;
+  Lock.Leave;
+  try
+    if Assigned(Handler) then
+      Handler(FromUtf8(Line));
+  except
+    // An exception must not unwind through the library.
+  end;
+end;
+
+class procedure clSettings.SetLog(Handler: TclLogEvent);
+begin
+  NeedLibrary;
+  Lock.Enter;
+  LogHandler := Handler;
+  Lock.Leave;
+  if Assigned(Handler) then
+    Check(Clv_SetLogCallback(ReceiveLog, nil))
+  else
+    Check(Clv_SetLogCallback(nil, nil));
+end;
+
+class function clSettings.Version: string;
+begin
+  NeedLibrary;
+  Result := FromUtf8(Clv_Version());
+end;
+
+class function clSettings.Counter(const Name: string): Int64;
+begin
+  NeedLibrary;
+  Check(Clv_GetCounter(PAnsiChar(ToUtf8(Name)), @Result));
+end;
+
+class function clSettings.GetFusion: TclFusion;
+var
+  Mode: Integer;
+begin
+  NeedLibrary;
+  Check(Clv_GetFusion(@Mode));
+  Result := TclFusion(Mode);
+end;
+
+class procedure clSettings.SetFusion(Value: TclFusion);
+begin
+  NeedLibrary;
+  Check(Clv_SetFusion(Ord(Value)));
+end;
+
+class function clSettings.GetDefaultPrecision: TclFloatPrecision;
+var
+  Precision: Integer;
+begin
+  NeedLibrary;
+  Check(Clv_GetDefaultPrecision(@Precision));
+  Result := TclFloatPrecision(Precision);
+end;
+
+class procedure clSettings.SetDefaultPrecision(Value: TclFloatPrecision);
+begin
+  NeedLibrary;
+  Check(Clv_SetDefaultPrecision(Ord(Value)));
+end;
+
+class procedure clSettings.SetDefaultDevice(aDevice: TOpenCLDevice);
+begin
+  NeedLibrary;
+  if aDevice = nil then
+    Check(Clv_SetDefaultDevice(0))
+  else
+    Check(Clv_SetDefaultDevice(aDevice.Handle));
+end;
+
+class procedure clSettings.SetCacheDir(const Path: string);
+begin
+  NeedLibrary;
+  Check(Clv_SetCacheDir(PAnsiChar(ToUtf8(Path))));
+end;
+
+class procedure clSettings.SetMemoryLimit(Bytes: Int64);
+begin
+  NeedLibrary;
+  Check(Clv_SetMemoryLimit(Bytes));
+end;

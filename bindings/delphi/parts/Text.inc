@@ -1,0 +1,173 @@
+// Part of clMtxVec: data as text. The decimal mark is a point in every locale.
+
+function FormatNumber(const Pattern: string; Value: Double; const Plus, Suffix: string): string;
+var
+  Settings: TFormatSettings;
+begin
+  // These two look at the bits. FormatFloat would compare, and that traps on NaN.
+  if IsNan(Value) then
+    Exit(Plus + 'NAN' + Suffix);
+  if IsInfinite(Value) and (Value > 0) then
+    Exit(Plus + 'INF' + Suffix);
+  if IsInfinite(Value) then
+    Exit('-INF' + Suffix);
+  Settings := Default(TFormatSettings);
+  Settings.DecimalSeparator := '.';
+  Settings.ThousandSeparator := ',';
+  Result := FormatFloat(Pattern, Value, Settings);
+end;
+
+function FormatRe(const Pattern: string; Value: Double): string;
+begin
+  Result := FormatNumber(Pattern, Value, ' ', '');
+end;
+
+function FormatIm(const Pattern: string; Value: Double): string;
+begin
+  Result := FormatNumber(Pattern, Value, '+', 'i');
+end;
+
+function Joined(const Parts: TArray<string>; const Separator: string): string;
+var
+  Builder: TStringBuilder;
+  I: Integer;
+begin
+  Builder := TStringBuilder.Create;
+  try
+    for I := 0 to High(Parts) do
+    begin
+      if I > 0 then
+        Builder.Append(Separator);
+      Builder.Append(Parts[I]);
+    end;
+    Result := Builder.ToString;
+  finally
+    Builder.Free;
+  end;
+end;
+
+procedure PutLines(const Lines: TArray<string>; List: TStrings; ListIndex: Integer);
+var
+  I: Integer;
+begin
+  if ListIndex < 0 then
+    raise EMtxVecRangeError.CreateFmt('ValuesToStrings: ListIndex is %d', [ListIndex]);
+  List.BeginUpdate;
+  try
+    while List.Count < ListIndex + Length(Lines) do
+      List.Add('');
+    for I := 0 to High(Lines) do
+      List[ListIndex + I] := Lines[I];
+  finally
+    List.EndUpdate;
+  end;
+end;
+
+/// A text per element. An empty ImFormat leaves the imaginary parts out.
+function Cells(Source: TOpenCLMtxVec; Index, Len: Int64;
+  const ReFormat, ImFormat: string): TArray<string>;
+var
+  Numbers: TDoubleArray;
+  Width, I: NativeInt;
+begin
+  Numbers := nil;
+  Source.CopyToArray(Numbers, Index, Len);
+  Width := 1 + Flag(Source.Complex);
+  Result := nil;
+  SetLength(Result, Length(Numbers) div Width);
+  for I := 0 to High(Result) do
+  begin
+    Result[I] := FormatRe(ReFormat, Numbers[I * Width]);
+    if (Width = 2) and (ImFormat <> '') then
+      Result[I] := Result[I] + FormatIm(ImFormat, Numbers[I * Width + 1]);
+  end;
+end;
+
+/// A line per row of a block.
+function BlockLines(Source: TOpenCLMatrix; Row, Col, RowCount, ColCount: Int64;
+  const Delimiter, ReFormat, ImFormat: string): TArray<string>;
+var
+  I: NativeInt;
+begin
+  if RowCount = MtxVecEOA then
+    RowCount := Source.Rows - Row;
+  if ColCount = MtxVecEOA then
+    ColCount := Source.Cols - Col;
+  if (Row < 0) or (RowCount < 0) or (RowCount > Source.Rows - Row) or
+    (Col < 0) or (ColCount < 0) or (ColCount > Source.Cols - Col) then
+    raise EMtxVecRangeError.CreateFmt('A block of %d x %d at (%d, %d) overruns a %d x %d matrix',
+      [RowCount, ColCount, Row, Col, Source.Rows, Source.Cols]);
+  Result := nil;
+  SetLength(Result, RowCount);
+  if ColCount > 0 then
+    for I := 0 to High(Result) do
+      Result[I] := Joined(Cells(Source, Source.CellIndex(Row + I, Col), ColCount, ReFormat,
+        ImFormat), Delimiter);
+end;
+
+function TOpenCLMtxVec.GetRealValues: string;
+begin
+  Result := Joined(Cells(Self, 0, MtxVecEOA, VectorReFormat, ''), sLineBreak);
+end;
+
+function TOpenCLMtxVec.GetComplexValues: string;
+begin
+  Result := Joined(Cells(Self, 0, MtxVecEOA, VectorReFormat, VectorImFormat), sLineBreak);
+end;
+
+procedure TOpenCLVector.ValuesToStrings(dstList: TStrings; const ReFormat, ImFormat: string);
+begin
+  ValuesToStrings(dstList, dstList.Count, 0, MtxVecEOA, ReFormat, ImFormat);
+end;
+
+procedure TOpenCLVector.ValuesToStrings(dstList: TStrings; ListIndex: Integer; Index, Len: Int64;
+  const ReFormat, ImFormat: string);
+begin
+  PutLines(Cells(Self, Index, Len, ReFormat, ImFormat), dstList, ListIndex);
+end;
+
+procedure TOpenCLVector.ValuesToText(out Text: string; const ReFormat, ImFormat: string);
+begin
+  ValuesToText(Text, 0, MtxVecEOA, ReFormat, ImFormat);
+end;
+
+procedure TOpenCLVector.ValuesToText(out Text: string; Index, Len: Int64;
+  const ReFormat, ImFormat: string);
+begin
+  Text := Joined(Cells(Self, Index, Len, ReFormat, ImFormat), sLineBreak);
+end;
+
+procedure TOpenCLMatrix.ValuesToStrings(dstList: TStrings;
+  const Delimiter, ReFormat, ImFormat: string);
+begin
+  ValuesToStrings(dstList, dstList.Count, 0, 0, Rows, Cols, Delimiter, ReFormat, ImFormat);
+end;
+
+procedure TOpenCLMatrix.ValuesToStrings(dstList: TStrings; ListIndex: Integer;
+  Row, Col, RowCount, ColCount: Int64; const Delimiter, ReFormat, ImFormat: string);
+begin
+  PutLines(BlockLines(Self, Row, Col, RowCount, ColCount, Delimiter, ReFormat, ImFormat), dstList,
+    ListIndex);
+end;
+
+procedure TOpenCLMatrix.ValuesToText(out Text: string; const Delimiter, ReFormat, ImFormat: string);
+begin
+  ValuesToText(Text, 0, 0, Rows, Cols, Delimiter, ReFormat, ImFormat);
+end;
+
+procedure TOpenCLMatrix.ValuesToText(out Text: string; Row, Col, RowCount, ColCount: Int64;
+  const Delimiter, ReFormat, ImFormat: string);
+begin
+  Text := Joined(BlockLines(Self, Row, Col, RowCount, ColCount, Delimiter, ReFormat, ImFormat),
+    sLineBreak);
+end;
+
+function TOpenCLValue.GetRealValue: string;
+begin
+  Result := FormatRe(VectorReFormat, Copyc.Re);
+end;
+
+function TOpenCLValue.GetComplexValue: string;
+begin
+  Result := RealValue + FormatIm(VectorImFormat, Copyc.Im);
+end;

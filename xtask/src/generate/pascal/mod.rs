@@ -1,0 +1,85 @@
+//! The generated part of the Pascal binding: include files in `bindings/delphi/generated`.
+
+mod arrays;
+mod classes;
+mod functions;
+mod imports;
+mod records;
+mod routine;
+
+use anyhow::Result;
+use xshell::Shell;
+
+use super::table::{Class, Param, Role, Table, Type};
+use super::{File, NOTICE, abi};
+use routine::Routine;
+
+const CLASSES: [Class; 4] = [Class::MtxVec, Class::Vector, Class::Matrix, Class::Value];
+
+pub fn files(sh: &Shell, table: &Table, exports: &[abi::Function]) -> Result<Vec<File>> {
+    let mut files = imports::files(exports)?;
+    let mut bodies = String::new();
+    for class in CLASSES {
+        let (name, methods) = (class_name(class), classes::methods(table, class));
+        files.push(include(&name, &declarations(&methods, "    ")));
+        bodies += &definitions(&methods, &format!("{name}."));
+    }
+    files.push(include("clMtxVec.Bodies", &bodies));
+
+    let unit = sh.read_file("bindings/delphi/clMtxVec.pas")?;
+    let functions = functions::free(table);
+    let mut bodies = definitions(&functions, "");
+    for class in [Class::Vector, Class::Matrix, Class::Value] {
+        let (name, record) = (record_name(class), records::Record::new(table, &unit, class)?);
+        files.push(include(&name, &record.declarations()));
+        bodies += &record.definitions();
+    }
+    files.push(include("clMtxExpr.Functions", &declarations(&functions, "")));
+    files.push(include("clMtxExpr.Bodies", &bodies));
+    Ok(files)
+}
+
+fn include(name: &str, text: &str) -> File {
+    File::new(&format!("bindings/delphi/generated/{name}.inc"), format!("// {NOTICE}\n{text}"))
+}
+
+fn declarations(routines: &[Routine], indent: &str) -> String {
+    routines.iter().map(|routine| routine.declaration(indent)).collect()
+}
+
+fn definitions(routines: &[Routine], owner: &str) -> String {
+    routines.iter().map(|routine| routine.definition(owner)).collect()
+}
+
+fn class_name(class: Class) -> String {
+    format!("TOpenCL{class:?}")
+}
+
+fn record_name(class: Class) -> String {
+    format!("cl{class:?}")
+}
+
+fn type_name(ty: Type) -> String {
+    match ty {
+        Type::Object(class) => class_name(class),
+        Type::Real => "Double".to_owned(),
+        Type::Cplx => "TCplx".to_owned(),
+        Type::Int => "Int64".to_owned(),
+        Type::Bool => "Boolean".to_owned(),
+    }
+}
+
+fn parameter(Param { name, ty, role, default }: &Param) -> String {
+    let mode = match (role, ty) {
+        (Role::Out, _) => "out ",
+        (_, Type::Object(_) | Type::Cplx) => "const ",
+        _ => "",
+    };
+    let default = match default.as_deref() {
+        None => String::new(),
+        Some("true") => " = True".to_owned(),
+        Some("false") => " = False".to_owned(),
+        Some(value) => format!(" = {value}"),
+    };
+    format!("{mode}{name}: {}{default}", type_name(*ty))
+}

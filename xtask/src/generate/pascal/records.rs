@@ -1,0 +1,107 @@
+//! The members of `clVector`, `clMatrix` and `clValue`, which pass each call to the wrapped object.
+//!
+//! They mirror the generated methods of the classes, and the members that `clMtxVec.pas` declares
+//! inside its regions called 'Also on the records'.
+
+use anyhow::{Context, Result};
+
+use super::routine::{Routine, parse_params, summary};
+use super::{CLASSES, class_name, classes, declarations, definitions, functions, record_name};
+use crate::generate::table::{Class, Table};
+
+#[derive(Default)]
+pub struct Record {
+    name: String,
+    private: Vec<Routine>,
+    public: Vec<Routine>,
+    properties: String,
+}
+
+/// The class that a record wraps, and its ancestors, from the root down.
+pub fn ancestry(class: Class) -> Vec<String> {
+    let middle = (class != Class::Value).then(|| class_name(Class::MtxVec));
+    ["TOpenCLBase".to_owned()].into_iter().chain(middle).chain([class_name(class)]).collect()
+}
+
+impl Record {
+    pub fn new(table: &Table, unit: &str, class: Class) -> Result<Self> {
+        let wrapped = class_name(class);
+        let mut record = Self { name: record_name(class), ..Self::default() };
+        record.private.push(Routine {
+            body: vec![format!("Result := {wrapped}(FSlot.Get({wrapped}));")],
+            ..Routine::parse(&format!("Wrapped: {wrapped}"))?
+        });
+        record.public = [functions::operators(class), functions::conversions(class)].concat();
+        for ancestor in ancestry(class) {
+            record.mirror_region(unit, &ancestor).with_context(|| ancestor.clone())?;
+            for class in CLASSES.into_iter().filter(|&class| class_name(class) == ancestor) {
+                record.public.extend(classes::methods(table, class).into_iter().map(forward));
+            }
+        }
+        Ok(record)
+    }
+
+    pub fn declarations(&self) -> String {
+        let [private, public] = [&self.private, &self.public].map(|r| declarations(r, "    "));
+        format!("  private\n{private}  public\n{public}{}", self.properties)
+    }
+
+    pub fn definitions(&self) -> String {
+        let owner = format!("{}.", self.name);
+        definitions(&self.private, &owner) + &definitions(&self.public, &owner)
+    }
+
+    /// The region's members are a one-line summary and a declaration each.
+    fn mirror_region(&mut self, unit: &str, class: &str) -> Result<()> {
+        let between = |text, from: &str, to: &str| {
+            str::split_once(text, from).and_then(|(_, rest)| Some(rest.split_once(to)?.0))
+        };
+        let body =
+            between(unit, &format!(" {class} = class("), " end;").context("no such class")?;
+        let region = between(body, "{$REGION 'Also on the records'}", "{$ENDREGION}");
+        let region = region.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        for member in region.split("/// <summary>").skip(1) {
+            let (doc, code) = member.split_once("</summary> ").context("an open summary")?;
+            let (keyword, rest) = code.trim().split_once(' ').context("an empty member")?;
+            if keyword == "property" {
+                self.mirror_property(doc, rest).with_context(|| code.to_owned())?;
+            } else {
+                let method = Routine::parse(rest.trim_end_matches(" overload;").trim_matches(';'))?;
+                self.public.push(forward(Routine { doc: doc.to_owned(), ..method }));
+            }
+        }
+        Ok(())
+    }
+
+    /// `text` is `Name[Params]: Type read Getter write Setter; default;`, or less.
+    fn mirror_property(&mut self, doc: &str, text: &str) -> Result<()> {
+        let (heading, access) = text.split_once(" read ").context("a property needs a getter")?;
+        let (target, ty) = heading.rsplit_once(": ").context("a property needs a type")?;
+        let (name, params) = target.trim_end_matches(']').split_once('[').unwrap_or((target, ""));
+        let mut getter = Routine { params: parse_params(params)?, ..Routine::default() };
+        let index =
+            if params.is_empty() { String::new() } else { format!("[{}]", getter.arguments()) };
+
+        let mut line = format!("    property {heading} read Get{name}");
+        if access.contains(" write ") {
+            line += &format!(" write Set{name}");
+            let mut setter = Routine { name: format!("Set{name}"), ..getter.clone() };
+            setter.params.push(format!("const Value: {ty}"));
+            setter.body.push(format!("Wrapped.{name}{index} := Value;"));
+            self.private.push(setter);
+        }
+        (getter.name, getter.result) = (format!("Get{name}"), Some(ty.to_owned()));
+        getter.body.push(format!("Result := Wrapped.{name}{index};"));
+        self.private.push(getter);
+
+        let default = if access.ends_with(" default;") { " default;" } else { "" };
+        self.properties += &format!("{}{line};{default}\n", summary(doc, "    "));
+        Ok(())
+    }
+}
+
+fn forward(method: Routine) -> Routine {
+    let assign = if method.result.is_some() { "Result := " } else { "" };
+    let call = format!("{assign}Wrapped.{}({});", method.name, method.arguments());
+    Routine { vars: Vec::new(), body: vec![call], ..method }
+}
