@@ -10,12 +10,8 @@ unit clMtxVec;
 interface
 
 uses
-  {$IFDEF FPC}
-  SysUtils, Classes, SyncObjs,
-  {$ELSE}
-  System.SysUtils, System.Classes, System.SyncObjs,
-  {$ENDIF}
-  clMath, clvecImports;
+  {$IFDEF FPC}SysUtils, Classes,{$ELSE}System.SysUtils, System.Classes, System.SyncObjs,{$ENDIF}
+  clMath, clvecImports, clvecSystem;
 
 const
   MtxVecEOA = clMath.MtxVecEOA;
@@ -339,7 +335,7 @@ type
   TOpenCLCommandQueue = class(TObject)
   private
     FDevice: TOpenCLDevice;
-    FLock: TCriticalSection;
+    FLock: TLock;
     FJobThread: TOpenCLJobThread;
     FProfiling, FImmediateExecution: Boolean;
     function GetOutOfOrder: Boolean;
@@ -658,11 +654,11 @@ procedure FreeIt(var A: TOpenCLValue); overload;
 implementation
 
 uses
-  {$IFDEF FPC}Math,{$ELSE}System.Math,{$ENDIF} clvecSystem;
+  {$IFDEF FPC}Math{$ELSE}System.Math{$ENDIF};
 
 var
   /// Guards the lists of devices and marks, the caches' counters and the log handler.
-  Lock: TCriticalSection;
+  Lock: TLock;
 
 function Cplx(const Re, Im: Double): TCplx;
 begin
@@ -681,7 +677,7 @@ end;
 {$I generated/clMtxVec.Bodies.inc}
 
 initialization
-  Lock := TCriticalSection.Create;
+  Lock := TLock.Create;
   KnownDevices := TOpenCLList.Create;
 
 finalization

@@ -36,10 +36,10 @@ function Flag(Value: Boolean): Integer;
 implementation
 
 uses
-  {$IFDEF FPC}SysUtils, SyncObjs,{$ELSE}System.SysUtils, System.SyncObjs,{$ENDIF} clvecSystem;
+  {$IFDEF FPC}SysUtils,{$ELSE}System.SysUtils,{$ENDIF} clvecSystem;
 
 var
-  Loading: TCriticalSection;
+  Loading: TLock;
   Loaded: Boolean;
 
 function LibraryPath: string;
@@ -131,7 +131,7 @@ begin
 end;
 
 initialization
-  Loading := TCriticalSection.Create;
+  Loading := TLock.Create;
 
 finalization
   Loading.Free;

@@ -5,6 +5,11 @@ unit clvecSystem;
 
 interface
 
+{$IFNDEF FPC}
+uses
+  System.SyncObjs;
+{$ENDIF}
+
 const
   {$IF Defined(MSWINDOWS)}
   LibraryName = 'clvec.dll';
@@ -16,6 +21,22 @@ const
 
 type
   TLibrary = {$IFDEF FPC}TLibHandle{$ELSE}HMODULE{$ENDIF};
+
+  {$IFDEF FPC}
+  /// <summary>TCriticalSection, which is not part of Free Pascal's run-time library.</summary>
+  TLock = class(TObject)
+  private
+    FSection: TRTLCriticalSection;
+  public
+    constructor Create;
+    destructor Destroy; override;
+    procedure Enter;
+    function TryEnter: Boolean;
+    procedure Leave;
+  end;
+  {$ELSE}
+  TLock = TCriticalSection;
+  {$ENDIF}
 
 /// <summary>Loads a library and keeps the floating-point state. On failure it gives 0, and the
 /// system's reason.</summary>
@@ -36,6 +57,37 @@ uses
   {$ELSE}
   {$IFDEF MSWINDOWS}Winapi.Windows,{$ELSE}Posix.Dlfcn,{$ENDIF} System.SysUtils, System.Diagnostics;
   {$ENDIF}
+
+{$IFDEF FPC}
+
+constructor TLock.Create;
+begin
+  inherited;
+  System.InitCriticalSection(FSection);
+end;
+
+destructor TLock.Destroy;
+begin
+  System.DoneCriticalSection(FSection);
+  inherited;
+end;
+
+procedure TLock.Enter;
+begin
+  System.EnterCriticalSection(FSection);
+end;
+
+function TLock.TryEnter: Boolean;
+begin
+  Result := System.TryEnterCriticalSection(FSection) <> 0;
+end;
+
+procedure TLock.Leave;
+begin
+  System.LeaveCriticalSection(FSection);
+end;
+
+{$ENDIF}
 
 function OpenLibrary(const Path: string; out Reason: string): TLibrary;
 begin

@@ -109,7 +109,7 @@ constructor TOpenCLCommandQueue.Create(aDevice: TOpenCLDevice);
 begin
   inherited Create;
   FDevice := aDevice;
-  FLock := TCriticalSection.Create;
+  FLock := TLock.Create;
   FJobThread := TOpenCLJobThread.Create;
   FJobThread.FQueue := Self;
 end;
