@@ -1,4 +1,8 @@
 //! Folding blocks lane by lane, and then the lanes into one another.
+//!
+//! # Safety
+//! The unsafe functions need the blocks passed to be good for the lengths given, and those to be
+//! within the folder's width. `width` and `lines` stay the same from one `finish` to the next.
 
 use std::mem;
 use std::sync::Arc;
@@ -132,10 +136,6 @@ unsafe fn run_into(frame: &mut Frame, results: &[*mut u8], len: usize) {
 }
 
 /// One thread's working space for a fold.
-///
-/// # Safety
-/// The unsafe methods need the blocks passed to be good for the lengths given, and one `width`,
-/// within that of the folder, from each `finish` to the next.
 pub struct Folder<'a> {
     fold: &'a Fold,
     simd: Simd,

@@ -18,7 +18,7 @@ enum Level {
 }
 
 impl Simd {
-    /// From the narrowest to the widest.
+    /// From the narrowest to the widest. Each comes with those before it.
     pub fn available() -> impl Iterator<Item = Self> {
         let levels = [
             (Level::Baseline, true),
@@ -30,11 +30,21 @@ impl Simd {
                 is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512vl"),
             ),
         ];
-        levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level)))
+        levels.into_iter().map_while(|(level, present)| present.then_some(Self(level)))
     }
 
     pub fn best() -> Self {
         Self::available().last().unwrap_or(Self(Level::Baseline))
+    }
+
+    /// The set for loops that mostly load and store. Those stream from memory faster in 256 bits.
+    #[inline(always)]
+    pub fn light(self) -> Self {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512 => Self(Level::Avx2),
+            _ => self,
+        }
     }
 
     /// Runs `work`, telling it whether the processor fuses multiply and add. Only what is inlined

@@ -14,7 +14,7 @@ const WORK_PER_THREAD: u64 = 1 << 19;
 const BATCHES_PER_THREAD: usize = 16;
 
 /// The threads that help a caller, and the process that they are in. They start on first use,
-/// inside a call, and so with the default floating-point state. Nothing ever waits for their end.
+/// with the floating-point state of that call: the default. Nothing ever waits for their end.
 static POOL: Lazy<Option<(ThreadPool, u32)>> = Lazy::new(|| {
     let helpers = NonZero::new(thread::available_parallelism().ok()?.get() - 1)?;
     let pool = ThreadPoolBuilder::new().num_threads(helpers.get());

@@ -38,7 +38,7 @@ pub unsafe fn count(simd: Simd, precision: Precision, start: i64, to: [*mut u8; 
     with_float!(precision, T => {
         // SAFETY: the caller's promise.
         let (high, low) = unsafe { (reals::<T>(to[0], len), reals::<T>(to[1], len)) };
-        simd.run(#[inline(always)] move |_| {
+        simd.light().run(#[inline(always)] move |_| {
             for (i, (high, low)) in high.iter_mut().zip(low).enumerate() {
                 let k = first + i as i32;
                 (*high, *low) = (base as T + (k & !LOW) as T, (k & LOW) as T);
@@ -77,7 +77,7 @@ unsafe fn gather_as<T: Float, const PARTS: usize>(
 ) {
     // SAFETY: the caller's promise.
     let mut to: [&mut [T]; PARTS] = array::from_fn(|part| unsafe { reals(to[part], len) });
-    simd.run(
+    simd.light().run(
         #[inline(always)]
         move |_| {
             let mut done = 0;
@@ -117,7 +117,7 @@ pub unsafe fn interleave(
         let ([re, im], to) = unsafe {
             (from.map(|part| slice::from_raw_parts(part.cast::<T>(), len)), reals(to, len))
         };
-        simd.run(#[inline(always)] move |_| {
+        simd.light().run(#[inline(always)] move |_| {
             for (to, (&re, &im)) in to.iter_mut().zip(re.iter().zip(im)) {
                 *to = [re, im];
             }

@@ -32,6 +32,7 @@ pub unsafe fn apply(
     args: [*const u8; 3],
     len: usize,
 ) {
+    let simd = if op.cost() <= Op::Div.cost() { simd.light() } else { simd };
     // SAFETY: the caller's promise.
     with_float!(precision, T => unsafe { apply_as::<T>(simd, op, out, args, len) })
 }

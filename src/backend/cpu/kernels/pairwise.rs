@@ -47,7 +47,7 @@ unsafe fn add_as<T: Float, const LANES: usize>(
         )
     };
     for (sums, terms) in sums.iter_mut().zip(terms) {
-        simd.run(
+        simd.light().run(
             #[inline(always)]
             move |_| *sums = add_lines(terms),
         );
