@@ -4,6 +4,7 @@
 function SourcePart(const Text: RawByteString): RawByteString;
 const
   Mark: array[0..2] of Byte = ($EF, $BB, $BF);
+  Utf8CodePage = 65001;
 begin
   Result := Text;
   if (Length(Result) >= SizeOf(Mark)) and CompareMem(Pointer(Result), @Mark, SizeOf(Mark)) then
@@ -11,7 +12,7 @@ begin
   // As bytes: joining strings of different code pages would convert them.
   SetLength(Result, Length(Result) + 1);
   Result[Length(Result)] := #10;
-  SetCodePage(Result, CP_UTF8, False);
+  SetCodePage(Result, Utf8CodePage, False);
 end;
 
 /// The SourcePart of a stream's bytes. It frees the stream.

@@ -4,6 +4,7 @@ mod accuracy;
 mod c;
 mod context;
 mod lint;
+mod pascal;
 mod rust;
 
 use std::time::Instant;
@@ -27,6 +28,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "lint", needs: &[Tool::Python], run: lint::run },
     Suite { name: "rust", needs: &[], run: rust::run },
     Suite { name: "c", needs: &[], run: c::run },
+    Suite { name: "pascal", needs: &[Tool::FreePascal], run: pascal::run },
 ];
 
 /// The suites that `--quick` leaves out, unless they are named.

@@ -1,0 +1,262 @@
+/// The records as values: copying, ownership, conversions, and what an expression costs.
+unit TestRecords;
+
+{$WARN 5089 OFF} // untouched records are passed on purpose
+
+interface
+
+procedure RunAll;
+
+implementation
+
+uses
+  Checks, clMtxVec, clMtxExpr;
+
+function Vec(const Numbers: array of Double): clVector;
+begin
+  Result.SetIt(False, Numbers);
+end;
+
+procedure AssignmentCopies;
+var
+  A, B, Untouched: clVector;
+  Wrapped: TOpenCLVector;
+  Launches, Transfers: Int64;
+begin
+  A := Vec([1, 2]);
+  Wrapped := B;
+  Launches := clSettings.Counter('launches');
+  Transfers := clSettings.Counter('transfers');
+  B := A;
+  Expect(clSettings.Counter('launches'), Launches, 'launches');
+  Expect(clSettings.Counter('transfers'), Transfers, 'transfers');
+  Wrapped.Add(10);
+  ExpectReal(A, [1, 2], 'the original');
+  ExpectReal(B, [11, 12], 'the copy');
+  B := Sqr(Wrapped) - Wrapped;
+  ExpectReal(Wrapped, [110, 132], 'a result that is its own operand');
+  B := Untouched;
+  Expect(Wrapped.Length, 0, 'assigned an untouched record');
+end;
+
+procedure ByValue(X: clVector);
+begin
+  X.Add(1);
+  ExpectReal(X, [2, 3], 'the parameter');
+end;
+
+procedure ByConst(const X: clVector);
+begin
+  TOpenCLVector(X).SetIt(False, [1, 2]);
+end;
+
+procedure ByOut(out X: clVector);
+begin
+  X.SetIt(False, [5]);
+end;
+
+procedure Parameters;
+var
+  A: clVector;
+begin
+  ByConst(A);
+  ByValue(A);
+  ExpectReal(A, [1, 2], 'the argument');
+  ByOut(A);
+  ExpectReal(A, [5], 'out');
+end;
+
+type
+  THolder = class(TObject)
+    Field: clVector;
+  end;
+
+  TPair = record
+    First: clVector;
+    Number: Integer;
+    Second: clValue;
+  end;
+
+procedure Containers;
+var
+  Items, Copies: array of clVector;
+  Holder: THolder;
+  P, Q: TPair;
+begin
+  Items := nil;
+  SetLength(Items, 2);
+  Items[1] := Vec([1]);
+  Copies := Copy(Items);
+  SetLength(Items, 100);
+  Items[1].Add(1);
+  Copies[0].Size(3);
+  ExpectReal(Copies[1], [1], 'an item of a copied array');
+  Expect(Items[0].Length, 0, 'an item that was untouched when copied');
+
+  Holder := THolder.Create;
+  Holder.Field := Items[1];
+  ExpectReal(Holder.Field, [2], 'a field');
+  Holder.Free;
+
+  P.First := Vec([3]);
+  P.Number := 4;
+  P.Second.Copy(5);
+  Q := P;
+  P.First.SetZero;
+  Expect((Q.First[0] = 3) and (Q.Number = 4) and (Q.Second.Copy = 5), 'a copied record');
+end;
+
+procedure SharingAndAdopting;
+var
+  A, B: clVector;
+  M, N: clMatrix;
+  Plain: TOpenCLVector;
+begin
+  CreateIt(Plain);
+  A.Adopt(Plain);
+  B.AssignWithoutCopy(A);
+  B.SetIt(False, [1, 2]);
+  ExpectReal(Plain, [1, 2], 'shared and adopted');
+  B := B + 1;
+  ExpectReal(A, [1, 2], 'assignment ends the sharing');
+  ExpectReal(B, [2, 3], 'the assigned one');
+
+  M.Adopt(TOpenCLMatrix.Create);
+  N.AssignWithoutCopy(M);
+  N.Size(2, 3, clFloat);
+  Expect(M.Cols, 3, 'a shared matrix');
+end;
+
+procedure Views;
+var
+  A, View, Copied: clVector;
+  Items: array[0..0] of clVector;
+begin
+  A := Ramp(6);
+  View := Select(A, 1, 2);
+  Items[0] := Select(A, 5, 5);
+  Copied := Select(A, 0, 2, 4);
+  View.SetVal(9);
+  Items[0].SetVal(8);
+  ExpectReal(A, [0, 9, 9, 3, 4, 8], 'written through views');
+  ExpectReal(Copied, [0, 2, 4], 'selected with a step');
+
+  A.SetSubRange(3, 2);
+  Copied := A;
+  Copied.Add(1);
+  ExpectReal(A, [3, 4], 'a window is copied');
+end;
+
+procedure Constructors;
+var
+  A, B: clVector;
+  M: clMatrix;
+  BuiltIn: TOpenCLDevice;
+begin
+  BuiltIn := FindDevice('cpu');
+  A := clVector.Create(BuiltIn);
+  B := clVector.Create(TOpenCLBase(A), False);
+  M := clMatrix.Create(TOpenCLBase(A));
+  Expect((A.Device = BuiltIn) and (B.Device = BuiltIn) and (M.Device = BuiltIn), 'on a device');
+  A := clVector.Create(2, clFloat, True);
+  ExpectComplex(A, [0, 0, 0, 0], 'sized');
+  M := clMatrix.Create(1, 2, clFloat);
+  Expect((M.Rows = 1) and (M.Cols = 2) and (M.Device = GetCurrentCLDevice), 'a sized matrix');
+  M := clMatrix.Create(BuiltIn);
+  Expect(M.Device = BuiltIn, 'a matrix on a device');
+  A.Create(True);
+  M.Create(False);
+  Expect((A.Length = 0) and (M.Length = 0), 'empty');
+end;
+
+procedure Conversions;
+var
+  A, B: clVector;
+  M: clMatrix;
+  V, W: clValue;
+begin
+  A := clVector(TSingleArray.Create(1, 2));
+  Expect(TSingleArray(A)[1], 2, 'Single');
+  A := clVector(TCplxArray.Create(Cplx(3, 4)));
+  Expect(TCplxArray(A)[0], Cplx(3, 4), 'TCplx');
+  A := clVector(TDoubleArray.Create(5, 6));
+  B := clVector(TOpenCLVector(A));
+  M := clMatrix(TOpenCLMtxVec(A));
+  A.SetZero;
+  ExpectArray(TDoubleArray(B), [5, 6], 'a copy of an object');
+  ExpectArray(TDoubleArray(M), [5, 6], 'a matrix');
+  Expect((TSingleArray(M)[0] = 5) and (TCplxArray(M)[0].Im = 6), 'a matrix as other arrays');
+
+  V := clValue(2.5);
+  W := clValue(TOpenCLValue(V));
+  V := clValue(Cplx(1, 2));
+  Expect(Double(W), 2.5, 'a real value');
+  Expect(TCplx(V), Cplx(1, 2), 'a complex value');
+end;
+
+procedure OneKernel;
+const
+  Count = 100000;
+var
+  x, y: clVector;
+  Launches, Bytes: Int64;
+begin
+  x := Ramp(Count, 0, 1 / 1024);
+  x.Finish;
+  x.Device.Cache.SetCacheSize(0, 0, 0, 0);
+  Launches := clSettings.Counter('launches');
+  Bytes := clSettings.Counter('device_bytes');
+  y := 0.8 * Sqr(x) * Exp(-0.5 * Sqr(x));
+  y.CmdQueue.Finish;
+  Expect(y[1024], 0.4852245278, 'at 1');
+  Expect(y[2048], 0.4330729064, 'at 2');
+  Expect(clSettings.Counter('launches') - Launches, 1, 'launches');
+  Expect(clSettings.Counter('device_bytes') - Bytes < 2 * Count * SizeOf(Single), 'one vector');
+end;
+
+procedure ALoop;
+var
+  C: clVector;
+  I: Integer;
+begin
+  C := Vec([0, 5]);
+  for I := 1 to 3 do
+    C := C * 2 + 1;
+  ExpectReal(C, [7, 47], 'C');
+end;
+
+procedure AFailingExpression;
+var
+  A: clVector;
+begin
+  A := Vec([1, 2]);
+  try
+    A := Sqr(A) + Sin(A) * Vec([1, 2, 3]);
+    MustHaveRaised;
+  except
+    ExpectRaised(EMtxVecInvalidArgument, 'Mul');
+  end;
+  try
+    A := Select(A, 0, 0, 1);
+    MustHaveRaised;
+  except
+    ExpectRaised(EMtxVecInvalidArgument, 'DownSample');
+  end;
+  ExpectReal(A, [1, 2], 'unchanged');
+end;
+
+procedure RunAll;
+begin
+  Run('assignment copies', AssignmentCopies);
+  Run('records as parameters', Parameters);
+  Run('records in containers', Containers);
+  Run('sharing and adopting', SharingAndAdopting);
+  Run('views', Views);
+  Run('constructors', Constructors);
+  Run('conversions', Conversions);
+  Run('an expression is one kernel', OneKernel);
+  Run('an expression in a loop', ALoop);
+  Run('a failing expression', AFailingExpression);
+end;
+
+end.

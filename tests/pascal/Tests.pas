@@ -1,0 +1,25 @@
+/// The tests of the Pascal binding, on the device that CLVEC_DEVICE selects. Those that need OpenCL
+/// run if that is set to anything but cpu.
+///
+/// --no-host-faults leaves out the program's own division by zero and nil access, which 32-bit Wine
+/// does not survive once PoCL has run a kernel.
+program Tests;
+
+uses
+  {$IFDEF UNIX}cthreads,{$ENDIF}
+  Checks, TestArrays, TestDevices, TestExpressions, TestHelpPages, TestHost, TestKernels,
+  TestObjects, TestRecords, TestText;
+
+begin
+  TestHost.RunFirst;
+  TestHelpPages.RunAll;
+  TestObjects.RunAll;
+  TestArrays.RunAll;
+  TestText.RunAll;
+  TestRecords.RunAll;
+  TestExpressions.RunAll;
+  TestDevices.RunAll;
+  TestKernels.RunAll;
+  TestHost.RunLast(ParamStr(1) <> '--no-host-faults');
+  Report;
+end.
