@@ -4,6 +4,7 @@
 //! header gives the imports; and the table gives the class methods and the reference page.
 
 mod abi;
+mod csharp;
 mod exports;
 mod form;
 mod free;
@@ -41,6 +42,7 @@ fn each_file(sh: &Shell, mut visit: impl FnMut(File) -> Result<()>) -> Result<()
     let (header, functions) = abi::read(&sh.current_dir())?;
     let mut files = vec![header, reference::file(&table)];
     files.extend(pascal::files(sh, &table, &functions)?);
+    files.extend(csharp::files(&table, &functions)?);
     files.into_iter().try_for_each(visit)
 }
 

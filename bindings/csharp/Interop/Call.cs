@@ -1,0 +1,32 @@
+namespace ClVec;
+
+/// <summary>What surrounds each call of an export: loading before, and its status after.</summary>
+internal unsafe struct Call
+{
+    private bool hasCollected;
+
+    public static Call Start()
+    {
+        _ = Library.Version;
+        return default;
+    }
+
+    /// <summary>Throws unless the call succeeded or deserves another try. A failed call has changed
+    /// nothing, so one that lacked memory may be repeated once the garbage is gone.</summary>
+    public bool MustRepeat(TclStatus status)
+    {
+        if (status == TclStatus.Ok)
+            return false;
+        if (status != TclStatus.OutOfMemory || hasCollected)
+            throw Failure(status, Utf8.Decode(Native.Clv_LastError()));
+        Garbage.CollectAll();
+        return hasCollected = true;
+    }
+
+    private static EMtxVecException Failure(TclStatus status, string message) => status switch
+    {
+        TclStatus.RangeOverrun => new EMtxVecRangeError(message),
+        TclStatus.InvalidArgument => new EMtxVecInvalidArgument(message),
+        _ => new EMtxVecException(status, message),
+    };
+}

@@ -1,0 +1,102 @@
+using System.Reflection;
+using System.Runtime.CompilerServices;
+
+namespace ClVec;
+
+/// <summary>OpenCL C of your own. Binaries are kept in the library's kernel cache, by source,
+/// options and driver, so nothing is written to aBinFileName.</summary>
+public sealed class TOpenCLProgram
+{
+    private readonly object gate = new();
+    private Handle? handle;
+
+    internal TOpenCLProgram(TOpenCLDevice device) => Device = device;
+
+    /// <summary>Its device.</summary>
+    public TOpenCLDevice Device { get; }
+
+    /// <summary>What the compiler said of the last build, failed or not.</summary>
+    public string BuildLog { get; private set; } = "";
+
+    /// <summary>aName under the platform's BinaryPath.</summary>
+    public string BinaryFileName(string aName) => Path.Combine(Device.DevicePlatform.BinaryPath, aName);
+
+    /// <summary>Compiles the lines of SourceHeader and SourceCode, and adds the kernels to
+    /// Device.Kernels in place of this program's earlier ones. A failure throws with the compiler's
+    /// log.</summary>
+    public void LoadProgram(string aBinFileName, IEnumerable<string> SourceCode, IEnumerable<string>? SourceHeader,
+        string BuildOptions, bool RebuildAlways = false) =>
+        Build([.. SourceHeader ?? [], .. Require.NotNull(SourceCode)], BuildOptions, RebuildAlways);
+
+    /// <summary>LoadProgram from two strings.</summary>
+    public void LoadProgram(string aBinFileName, string SourceCode, string? SourceHeader, string BuildOptions,
+        bool RebuildAlways = false) =>
+        LoadProgram(aBinFileName, [Require.NotNull(SourceCode)], SourceHeader is { Length: > 0 } ? [SourceHeader] : null,
+            BuildOptions, RebuildAlways);
+
+    /// <summary>LoadProgram from files, in order.</summary>
+    public void LoadProgram(string aBinFileName, IEnumerable<string> FileNames, string BuildOptions, bool RebuildAlways = false) =>
+        Build(Require.NotNull(FileNames).Select(File.ReadAllText), BuildOptions, RebuildAlways);
+
+    /// <summary>LoadProgram from an embedded resource of the calling assembly.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void LoadProgram(string aBinFileName, string ResourceName, string BuildOptions, bool RebuildAlways = false)
+    {
+        var assembly = Assembly.GetCallingAssembly();
+        using var reader = new StreamReader(assembly.GetManifestResourceStream(ResourceName)
+            ?? throw new EMtxVecInvalidArgument($"LoadProgram: {assembly.GetName().Name} has no resource called {ResourceName}"));
+        Build([reader.ReadToEnd()], BuildOptions, RebuildAlways);
+    }
+
+    internal void Unload() => Replace(null, []);
+
+    private void Build(IEnumerable<string> parts, string options, bool rebuild)
+    {
+        // A byte order mark in mid-source is a syntax error.
+        var source = string.Join("\n", parts.Select(part => part.TrimStart('\uFEFF'))).Replace("\r\n", "\n");
+        Handle built;
+        try
+        {
+            built = Handle.Borrow(Native.Clv_BuildProgram(Device.Handle, source, options, rebuild ? 1 : 0));
+        }
+        catch (EMtxVecException failure) when (failure.Status == TclStatus.BuildFailed)
+        {
+            BuildLog = failure.Message;
+            throw;
+        }
+        BuildLog = Native.Clv_GetProgramLog(built);
+        var indices = Enumerable.Range(0, (int)Native.Clv_GetKernelCount(built));
+        Replace(built, [.. indices.Select(index => new TOpenCLKernel(this, Native.Clv_GetKernelAt(built, index)))]);
+    }
+
+    private void Replace(Handle? program, TOpenCLKernel[] kernels)
+    {
+        lock (gate)
+        {
+            Device.Kernels.Replace(this, kernels);
+            if (handle is not null)
+                Native.Clv_FreeProgram(handle);
+            handle = program;
+        }
+    }
+}
+
+/// <summary>The programs of a device. Item 0 stands for the library's own kernels, and is always
+/// there.</summary>
+public sealed class TOpenCLProgramList : TOpenCLList<TOpenCLProgram>
+{
+    private readonly TOpenCLDevice device;
+
+    internal TOpenCLProgramList(TOpenCLDevice device) : base([new(device)]) => this.device = device;
+
+    /// <summary>Appends an empty program.</summary>
+    public TOpenCLProgram Add() => Append(new(device));
+
+    /// <summary>Removes a program and its kernels. Item 0 is only emptied.</summary>
+    public void Delete(int Index)
+    {
+        var deleted = this[Index];
+        Change(programs => programs.Where((program, i) => i == 0 || program != deleted));
+        deleted.Unload();
+    }
+}

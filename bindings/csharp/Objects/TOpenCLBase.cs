@@ -1,0 +1,133 @@
+namespace ClVec;
+
+/// <summary>Real or complex numbers, in single or double precision, on one device. Calls are
+/// checked at once, and run, fused, when a value is needed. Any thread may use any object.</summary>
+public abstract class TOpenCLBase : IDisposable
+{
+    private Action? onDispose;
+
+    private protected TOpenCLBase(TOpenCLDevice aDevice, Func<Handle, ulong> create)
+    {
+        Device = Require.NotNull(aDevice).Worker;
+        Garbage.CollectIfDue();
+        Handle = Handle.Own(create(Device.Handle));
+    }
+
+    internal Handle Handle { get; }
+
+    /// <summary>Where the data is.</summary>
+    public TOpenCLDevice Device { get; }
+
+    /// <summary>The number of elements. Setting it keeps the first ones; new ones are zero.</summary>
+    public int Length
+    {
+        get => Require.Int32(LongLength);
+        set => LongLength = value;
+    }
+
+    /// <summary>Length, for objects of 2^31 elements and more.</summary>
+    public long LongLength
+    {
+        get => Native.Clv_GetLength(Handle);
+        set => Native.Clv_SetLength(Handle, value);
+    }
+
+    /// <summary>Whether the elements are complex. Setting it reinterprets the same numbers, which
+    /// halves or doubles Length; ExtendToComplex converts.</summary>
+    public bool Complex
+    {
+        get => Native.Clv_GetComplex(Handle) != 0;
+        set => Native.Clv_SetComplex(Handle, value ? 1 : 0);
+    }
+
+    /// <summary>The precision. Setting it converts the values.</summary>
+    public TclFloatPrecision FloatPrecision
+    {
+        get => (TclFloatPrecision)Native.Clv_GetPrecision(Handle);
+        set => Native.Clv_SetPrecision(Handle, (int)value);
+    }
+
+    /// <summary>Whether this is a window or a view.</summary>
+    public bool IsSubRange => Native.Clv_GetIsSubRange(Handle) != 0;
+
+    /// <summary>For the caller's use.</summary>
+    public nint Tag { get; set; }
+
+    /// <summary>For the caller's use.</summary>
+    public string Caption { get; set; } = "";
+
+    /// <summary>The same as LocateCommandQueue.</summary>
+    public TOpenCLCommandQueue CmdQueue => LocateCommandQueue();
+
+    /// <summary>The memory, for a kernel of your own. From now until the object is resized, calls
+    /// that use it run at once.</summary>
+    [DebuggerBrowsable(DebuggerBrowsableState.Never)]
+    public TOpenCLBuffer SData => new(this);
+
+    /// <summary>The same as SData.</summary>
+    [DebuggerBrowsable(DebuggerBrowsableState.Never)]
+    public TOpenCLBuffer CData => SData;
+
+    /// <summary>Where element aIndex lies in SData, counted in real numbers.</summary>
+    public long SDataIndex(long aIndex) => Native.Clv_GetBufferIndex(Handle, aIndex, InPairs: 0);
+
+    /// <summary>Where element aIndex lies in CData, counted in complex numbers.</summary>
+    public long CDataIndex(long aIndex) => Native.Clv_GetBufferIndex(Handle, aIndex, InPairs: 1);
+
+    /// <summary>Sets length, precision and kind. If any changes, the contents are zeros.</summary>
+    public void Size(long aLength, TclFloatPrecision aPrecision, bool aComplex) =>
+        Native.Clv_Size(Handle, aLength, (int)aPrecision, aComplex ? 1 : 0);
+
+    /// <summary>Sets length and kind. The precision stays.</summary>
+    public void Size(long aLength, bool aComplex = false) => Size(aLength, FloatPrecision, aComplex);
+
+    /// <summary>Takes the length, shape, precision and kind of Src, but not its data.</summary>
+    public void Size(TOpenCLBase Src) => Size(Src, Require.NotNull(Src).Complex);
+
+    /// <summary>Takes the length, shape and precision of Src.</summary>
+    public TOpenCLBase Size(TOpenCLBase Src, bool aComplex)
+    {
+        Native.Clv_SizeLike(Handle, Require.NotNull(Src).Handle, aComplex ? 1 : 0);
+        return this;
+    }
+
+    /// <summary>Copies the size, kind and data of Src.</summary>
+    public void Assign(TOpenCLBase Src) => Native.Copy_Vec(Handle, Require.NotNull(Src).Handle);
+
+    /// <summary>Returns to the state of a new object.</summary>
+    public void Reset() => Native.Clv_Reset(Handle);
+
+    /// <summary>Computes and stores the pending value, and waits for the device.</summary>
+    public void Finish() => Native.Clv_Finish(Handle);
+
+    /// <summary>Replaces MtxVecEOA by the elements left, and checks the range.</summary>
+    public void ValidateParams(long Index, ref long Len) => Len = RangeLength(Index, Len);
+
+    /// <inheritdoc cref="ValidateParams(long, ref long)"/>
+    public void ValidateParams(long Index, ref int Len) => Len = Require.Int32(RangeLength(Index, Len));
+
+    /// <summary>The thread's queue if that is on this device, else the device's first.</summary>
+    public TOpenCLCommandQueue LocateCommandQueue() =>
+        Marks.Current is { } queue && queue.Device == Device ? queue : Device.CommandQueue[0];
+
+    /// <summary>Frees the object. Work that reads it, and views of it, keep what they need.</summary>
+    public void Dispose()
+    {
+        Handle.Dispose();
+        Interlocked.Exchange(ref onDispose, null)?.Invoke();
+    }
+
+    /// <summary>The same as Dispose.</summary>
+    public void Free() => Dispose();
+
+    /// <summary>The size, kind and device. It shows no data, and so launches nothing.</summary>
+    public override string ToString() => Handle.IsClosed
+        ? "disposed"
+        : $"{Shape} {(Complex ? "complex" : "real")} {FloatPrecision} on {Device.Name}";
+
+    private protected virtual string Shape => $"{LongLength}";
+
+    internal void OnDispose(Action action) => onDispose = action;
+
+    private protected long RangeLength(long index, long len) => Native.Clv_GetRangeLength(Handle, index, len);
+}

@@ -1,0 +1,80 @@
+namespace ClVec;
+
+/// <summary>A dense matrix on a device, stored by rows. All its arithmetic is element by element.</summary>
+public sealed partial class TOpenCLMatrix : TOpenCLMtxVec
+{
+    /// <summary>An empty real matrix on the thread's current device.</summary>
+    public TOpenCLMatrix() : this(Marks.CurrentDevice) { }
+
+    /// <summary>An empty real matrix on aDevice.</summary>
+    public TOpenCLMatrix(TOpenCLDevice aDevice) : base(aDevice, Native.Clv_CreateMatrixOn) { }
+
+    /// <summary>The rows. Setting it resizes the flat data, as Length does.</summary>
+    public int Rows
+    {
+        get => Require.Int32(Native.Clv_GetRows(Handle));
+        set => Native.Clv_SetRows(Handle, value);
+    }
+
+    /// <summary>The columns. Setting it resizes the flat data, as Length does.</summary>
+    public int Cols
+    {
+        get => Require.Int32(Native.Clv_GetCols(Handle));
+        set => Native.Clv_SetCols(Handle, value);
+    }
+
+    /// <summary>An element: read, its real part; written, value + 0i.</summary>
+    public double this[long Row, long Col]
+    {
+        get => this[CellIndex(Row, Col)];
+        set => this[CellIndex(Row, Col)] = value;
+    }
+
+    private protected override string Shape => $"{Native.Clv_GetRows(Handle)} x {Native.Clv_GetCols(Handle)}";
+
+    /// <summary>Sets shape, precision and kind. If any changes, the contents are zeros.</summary>
+    public TOpenCLMatrix Size(long aRows, long aCols, TclFloatPrecision aPrecision, bool aComplex = false)
+    {
+        Native.Clv_SizeMatrix(Handle, aRows, aCols, (int)aPrecision, aComplex ? 1 : 0);
+        return this;
+    }
+
+    /// <summary>CopyCplxFromArray if aComplex, else CopyFromArray.</summary>
+    public void SetIt(long aRows, long aCols, bool aComplex, double[] a) =>
+        _ = aComplex ? CopyCplxFromArray(aRows, aCols, a) : CopyFromArray(aRows, aCols, a);
+
+    /// <summary>Appends a line per row. The formats are "positive;negative" digit patterns.</summary>
+    public void ValuesToStrings(IList<string> dstList, string Delimiter = "\t",
+        string ReFormat = Format.MatrixRe, string ImFormat = Format.MatrixIm) =>
+        ValuesToStrings(dstList, Require.NotNull(dstList).Count, 0, 0, Rows, Cols, Delimiter, ReFormat, ImFormat);
+
+    /// <summary>Writes the rows of a block to the lines from ListIndex, adding lines as needed.</summary>
+    public void ValuesToStrings(IList<string> dstList, int ListIndex, long Row, long Col, long RowCount, long ColCount,
+        string Delimiter = "\t", string ReFormat = Format.BlockRe, string ImFormat = Format.MatrixIm) =>
+        Format.Put(Lines(Row, Col, RowCount, ColCount, Delimiter, ReFormat, ImFormat), dstList, ListIndex);
+
+    /// <summary>A line per row. The formats are "positive;negative" digit patterns.</summary>
+    public void ValuesToText(out string Text, string Delimiter = "\t",
+        string ReFormat = Format.MatrixRe, string ImFormat = Format.MatrixIm) =>
+        ValuesToText(out Text, 0, 0, Rows, Cols, Delimiter, ReFormat, ImFormat);
+
+    /// <summary>A line per row of a block.</summary>
+    public void ValuesToText(out string Text, long Row, long Col, long RowCount, long ColCount,
+        string Delimiter = "\t", string ReFormat = Format.BlockRe, string ImFormat = Format.MatrixIm) =>
+        Text = Format.Join(Lines(Row, Col, RowCount, ColCount, Delimiter, ReFormat, ImFormat));
+
+    private string[] Lines(long row, long col, long rowCount, long colCount, string delimiter, string re, string im)
+    {
+        var (rows, cols) = (Extent(row, rowCount, Rows), Extent(col, colCount, Cols));
+        string Line(int i) => cols == 0 ? "" : string.Join(delimiter, Cells(CellIndex(row + i, col), cols, re, im));
+        return Enumerable.Range(0, rows).Select(Line).ToArray();
+
+        int Extent(long first, long count, int size)
+        {
+            count = count == ClMath.MtxVecEOA ? size - first : count;
+            return first >= 0 && count >= 0 && count <= size - first
+                ? (int)count
+                : throw new EMtxVecRangeError($"A block of {rowCount} x {colCount} at ({row}, {col}) overruns a {Shape} matrix");
+        }
+    }
+}

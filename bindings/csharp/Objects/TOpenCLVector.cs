@@ -1,0 +1,32 @@
+namespace ClVec;
+
+/// <summary>A vector on a device.</summary>
+public sealed partial class TOpenCLVector : TOpenCLMtxVec
+{
+    /// <summary>An empty real vector on the thread's current device.</summary>
+    public TOpenCLVector() : this(Marks.CurrentDevice) { }
+
+    /// <summary>An empty real vector on aDevice.</summary>
+    public TOpenCLVector(TOpenCLDevice aDevice) : base(aDevice, Native.Clv_CreateVectorOn) { }
+
+    /// <summary>CopyCplxFromArray if aComplex, else CopyFromArray.</summary>
+    public void SetIt(bool aComplex, double[] a) => _ = aComplex ? CopyCplxFromArray(a) : CopyFromArray(a);
+
+    /// <summary>Appends a line per element. The formats are "positive;negative" digit patterns.</summary>
+    public void ValuesToStrings(IList<string> dstList, string ReFormat = Format.VectorRe, string ImFormat = Format.VectorIm) =>
+        ValuesToStrings(dstList, Require.NotNull(dstList).Count, 0, ClMath.MtxVecEOA, ReFormat, ImFormat);
+
+    /// <summary>Writes Len elements to the lines from ListIndex, adding lines as needed.</summary>
+    public void ValuesToStrings(IList<string> dstList, int ListIndex, long Index, long Len,
+        string ReFormat = Format.VectorRe, string ImFormat = Format.VectorIm) =>
+        Format.Put(Cells(Index, Len, ReFormat, ImFormat), dstList, ListIndex);
+
+    /// <summary>A line per element. The formats are "positive;negative" digit patterns.</summary>
+    public void ValuesToText(out string Text, string ReFormat = Format.VectorRe, string ImFormat = Format.VectorIm) =>
+        ValuesToText(out Text, 0, ClMath.MtxVecEOA, ReFormat, ImFormat);
+
+    /// <summary>A line for each of Len elements.</summary>
+    public void ValuesToText(out string Text, long Index, long Len,
+        string ReFormat = Format.VectorRe, string ImFormat = Format.VectorIm) =>
+        Text = Format.Join(Cells(Index, Len, ReFormat, ImFormat));
+}

@@ -1,0 +1,66 @@
+using System.Numerics;
+
+namespace ClVec;
+
+/// <summary>The precision of an object's numbers.</summary>
+public enum TclFloatPrecision
+{
+    /// <summary>32 bits.</summary>
+    clFloat = 0,
+    /// <summary>64 bits.</summary>
+    clDouble = 1,
+}
+
+/// <summary>A complex number. Its operators run on the host, as those of Complex.</summary>
+/// <param name="Re">The real part.</param>
+/// <param name="Im">The imaginary part.</param>
+public record struct TCplx(double Re, double Im)
+{
+    /// <summary>The real part.</summary>
+    public double Re = Re;
+
+    /// <summary>The imaginary part.</summary>
+    public double Im = Im;
+
+    /// <summary>x + 0i.</summary>
+    public static implicit operator TCplx(double x) => new(x, 0);
+
+    /// <summary>The same number.</summary>
+    public static implicit operator TCplx(Complex z) => new(z.Real, z.Imaginary);
+
+    /// <summary>The same number.</summary>
+    public static explicit operator Complex(TCplx z) => new(z.Re, z.Im);
+
+    /// <summary>The negation.</summary>
+    public static TCplx operator -(TCplx a) => -(Complex)a;
+
+    /// <summary>The sum.</summary>
+    public static TCplx operator +(TCplx a, TCplx b) => (Complex)a + (Complex)b;
+
+    /// <summary>The difference.</summary>
+    public static TCplx operator -(TCplx a, TCplx b) => (Complex)a - (Complex)b;
+
+    /// <summary>The product.</summary>
+    public static TCplx operator *(TCplx a, TCplx b) => (Complex)a * (Complex)b;
+
+    /// <summary>The quotient.</summary>
+    public static TCplx operator /(TCplx a, TCplx b) => (Complex)a / (Complex)b;
+
+    /// <summary>"(Re, Im)", in any culture.</summary>
+    public override readonly string ToString() => FormattableString.Invariant($"({Re}, {Im})");
+}
+
+/// <summary>A complex number in single precision, for arrays.</summary>
+/// <param name="Re">The real part.</param>
+/// <param name="Im">The imaginary part.</param>
+public record struct TSCplx(float Re, float Im)
+{
+    /// <summary>The real part.</summary>
+    public float Re = Re;
+
+    /// <summary>The imaginary part.</summary>
+    public float Im = Im;
+
+    /// <summary>"(Re, Im)", in any culture.</summary>
+    public override readonly string ToString() => FormattableString.Invariant($"({Re}, {Im})");
+}

@@ -1,0 +1,75 @@
+//! The generated half of the C# binding.
+
+mod functions;
+mod imports;
+mod member;
+mod methods;
+mod operators;
+mod transfers;
+
+use anyhow::Result;
+
+use super::abi::Function;
+use super::table::{Class, Table};
+use super::{File, NOTICE};
+use member::Member;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The classes that have a record, which wraps one and adds operators.
+const RECORDS: [Class; 3] = [Class::Vector, Class::Matrix, Class::Value];
+
+pub fn files(table: &Table, exports: &[Function]) -> Result<Vec<File>> {
+    let mut members: Vec<(Class, Member)> = transfers::members();
+    members.extend(table.overloads().map(|(m, o)| (o.class, methods::member(m, o))));
+
+    let class = |class: Class| {
+        let own = members.iter().filter(|(owner, _)| *owner == class);
+        let head = format!("public unsafe partial class {}", class_name(class));
+        block(&head, own.map(|(_, member)| member.declare(&class_name(class))))
+    };
+    let record = |class: Class| {
+        let has = |owner| owner == class || (owner == Class::MtxVec && class != Class::Value);
+        let name = record_name(class);
+        let own = members.iter().filter(|(owner, _)| has(*owner));
+        let forwards = own.map(|(_, member)| member.forward().declare(&name));
+        let head = format!("public unsafe partial class {name}");
+        block(&head, forwards.chain(operators::declare(class)))
+    };
+    let classes = [Class::MtxVec].into_iter().chain(RECORDS).map(class);
+    let version = format!(
+        "<!-- {NOTICE} -->\n<Project>\n  <PropertyGroup>\n    <Version>{VERSION}</Version>\n  \
+         </PropertyGroup>\n</Project>\n"
+    );
+    Ok(vec![
+        source("Native", "ClVec", [imports::class(exports)?]),
+        source("Objects", "ClVec", classes),
+        source("Records", "ClVec", RECORDS.map(record)),
+        source("Functions", "ClVec.Units", [functions::class(&table.functions)]),
+        File::new("bindings/csharp/Generated/Version.props", version),
+    ])
+}
+
+fn class_name(class: Class) -> String {
+    format!("TOpenCL{class:?}")
+}
+
+fn record_name(class: Class) -> String {
+    format!("cl{class:?}")
+}
+
+fn source(name: &str, namespace: &str, types: impl IntoIterator<Item = String>) -> File {
+    let types = types.into_iter().collect::<Vec<_>>().join("\n");
+    let text = format!("// {NOTICE}\n\nnamespace {namespace};\n\n{types}");
+    File::new(&format!("bindings/csharp/Generated/{name}.cs"), text)
+}
+
+/// `head { parts }`, indented, with an empty line between parts that end in a newline.
+fn block(head: &str, parts: impl IntoIterator<Item = String>) -> String {
+    let indent = |line: &str| match line.chars().next() {
+        None | Some('#') => format!("{line}\n"),
+        Some(_) => format!("    {line}\n"),
+    };
+    let body = parts.into_iter().collect::<Vec<_>>().join("\n");
+    format!("{head}\n{{\n{}}}\n", body.lines().map(indent).collect::<String>())
+}

@@ -1,0 +1,177 @@
+//! The transfers: each form, for each type of element, from an array, a span or a pointer.
+
+use super::member::{Member, Param};
+use crate::generate::table::Class;
+
+#[derive(Clone, Copy)]
+struct Element {
+    name: &'static str,
+    /// The type of its numbers, and the suffix of their exports.
+    number: (&'static str, &'static str),
+    is_pair: bool,
+}
+
+const F32: (&str, &str) = ("float", "F32");
+const F64: (&str, &str) = ("double", "F64");
+
+const SOURCES: [Element; 5] = [
+    Element { name: "float", number: F32, is_pair: false },
+    Element { name: "double", number: F64, is_pair: false },
+    Element { name: "short", number: ("short", "I16"), is_pair: false },
+    Element { name: "TSCplx", number: F32, is_pair: true },
+    Element { name: "TCplx", number: F64, is_pair: true },
+];
+
+/// Only ever a destination.
+const INT: Element = Element { name: "int", number: ("int", "I32"), is_pair: false };
+
+/// Host memory, as the parameters of a method.
+#[derive(Clone, Copy)]
+enum Memory {
+    Array,
+    Span(&'static str),
+    Pointer,
+}
+
+pub fn members() -> Vec<(Class, Member)> {
+    let mut members = Vec::new();
+    for element in SOURCES {
+        for memory in [Memory::Array, Memory::Span("ReadOnlySpan"), Memory::Pointer] {
+            members.extend(copies_in("CopyFrom", element, memory, element.is_pair));
+            if !element.is_pair {
+                members.extend(copies_in("CopyCplxFrom", element, memory, true));
+            }
+        }
+    }
+    for element in SOURCES.into_iter().chain([INT]) {
+        let copies = [Memory::Span("Span"), Memory::Pointer].map(|m| copies_out(element, m));
+        let all = copies.into_iter().flatten().chain(resizing_copies_out(element));
+        members.extend(all.map(|member| (Class::MtxVec, member)));
+    }
+    members
+}
+
+fn copies_in(verb: &str, element: Element, memory: Memory, complex: bool) -> [(Class, Member); 3] {
+    let source = match (complex, element.is_pair) {
+        (true, false) => "the re, im pairs in Src",
+        _ => "Src",
+    };
+    let member = |doc: String, params: [Vec<Param>; 2], export: &str, args: &str| Member {
+        doc,
+        name: memory.method(verb),
+        params: params.concat(),
+        returns: None,
+        body: memory.call("Src", element, export, args),
+    };
+    let src = || memory.params("Src", element);
+    let (flag, write) = if complex { (1, "WriteCplx") } else { (0, "Write") };
+    let whole = member(
+        format!("Takes the length, kind and values of {source}. The precision stays."),
+        [src(), vec![]],
+        "Load",
+        &flag.to_string(),
+    );
+    let ranged = member(
+        format!("Fills Len elements at Index from the start of {source}. Size and kind stay."),
+        [src(), longs(&["Index", "Len"])],
+        write,
+        "Index, Len",
+    );
+    let shaped = member(
+        format!("Sets the shape and fills it, by rows, from {source}. The precision stays."),
+        [longs(&["aRows", "aCols"]), src()],
+        "LoadMatrix",
+        &format!("aRows, aCols, {flag}"),
+    );
+    [(Class::MtxVec, whole), (Class::MtxVec, ranged), (Class::Matrix, shaped)]
+}
+
+fn copies_out(element: Element, memory: Memory) -> [Member; 2] {
+    let member = |what: &str, range: &[&str], args: &str| Member {
+        doc: format!("Copies {what} to the start of Dst, which must have room.{}", note(element)),
+        name: memory.method("CopyTo"),
+        params: [memory.params("Dst", element), longs(range)].concat(),
+        returns: Some("void".to_owned()),
+        body: memory.call("Dst", element, "Read", args),
+    };
+    [
+        member("all elements", &[], "0, ClMath.MtxVecEOA"),
+        member("Len elements at Index", &["Index", "Len"], "Index, Len"),
+    ]
+}
+
+fn resizing_copies_out(element: Element) -> [Member; 4] {
+    let Element { name: ty, is_pair, .. } = element;
+    let member = |name: &str, doc: String, range: &[&str], body| Member {
+        doc,
+        name: name.to_owned(),
+        params: [vec![Param::new(&format!("[NotNull] ref {ty}[]?"), "Dst")], longs(range)].concat(),
+        returns: Some("void".to_owned()),
+        body,
+    };
+    let copy = |what: &str, range: &[&str], args: &str| {
+        let doc = format!("Copies {what} to Dst, which is resized to fit.{}", note(element));
+        // Dst changes only once the copy has succeeded.
+        let body = [
+            vec![format!("var array = ArrayFor(Dst, {args}, {is_pair});")],
+            Memory::Array.call("array", element, "Read", args),
+            vec!["Dst = array;".to_owned()],
+        ];
+        member("CopyToArray", doc, range, body.concat())
+    };
+    let size = |what: &str, range: &[&str], len: &str| {
+        let body = vec![format!("Array.Resize(ref Dst, ArrayLength({len}, {is_pair}));")];
+        member("SizeToArray", format!("Resizes Dst to hold {what}. Copies nothing."), range, body)
+    };
+    [
+        copy("all elements", &[], "0, ClMath.MtxVecEOA"),
+        copy("Len elements at Index", &["Index", "Len"], "Index, Len"),
+        size("all elements", &[], "LongLength"),
+        size("Len elements", &["Len"], "Len"),
+    ]
+}
+
+fn note(element: Element) -> &'static str {
+    match element.name {
+        _ if element.is_pair => " Real data is read in pairs.",
+        "short" | "int" => " Values are rounded, ties to even, and saturate; NaN gives 0.",
+        _ => " A complex element gives two numbers.",
+    }
+}
+
+fn longs(names: &[&str]) -> Vec<Param> {
+    names.iter().map(|name| Param::new("long", name)).collect()
+}
+
+impl Memory {
+    fn method(self, verb: &str) -> String {
+        format!("{verb}{}", if matches!(self, Self::Pointer) { "Pointer" } else { "Array" })
+    }
+
+    fn params(self, name: &str, Element { name: ty, .. }: Element) -> Vec<Param> {
+        match self {
+            Self::Array => vec![Param::new(&format!("{ty}[]"), name)],
+            Self::Span(span) => vec![Param::new(&format!("{span}<{ty}>"), name)],
+            Self::Pointer => vec![Param::new(&format!("{ty}*"), name), Param::new("long", "Count")],
+        }
+    }
+
+    /// Calls `Clv_<export><suffix>` on the memory called `name`.
+    fn call(self, name: &str, element: Element, export: &str, args: &str) -> Vec<String> {
+        let Element { name: ty, number: (number, suffix), is_pair } = element;
+        let call = |data: &str, count: &str| {
+            let memory = match is_pair {
+                true => format!("({number}*){data}, checked(2L * {count})"),
+                false => format!("{data}, {count}"),
+            };
+            format!("Native.Clv_{export}{suffix}(Handle, {memory}, {args});")
+        };
+        let pinned = match self {
+            Self::Array => format!("Require.NotNull({name})"),
+            Self::Span(_) => name.to_owned(),
+            Self::Pointer => return vec![call(name, "Count")],
+        };
+        let call = call("data", &format!("{name}.Length"));
+        vec![format!("fixed ({ty}* data = {pinned})"), format!("    {call}")]
+    }
+}
