@@ -12,13 +12,19 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::block_len;
 use super::kernels::{Float, pairwise, with_float};
 use super::memory::Scratch;
 use super::routine::{Frame, Routine};
 use super::simd::Simd;
 use super::transfer::{copy, fill, transpose};
+use super::{MAX_BLOCK, block_len};
 use crate::ir::{Fold, Interned, Precision};
+
+/// The elements in a block of this fold. Its order follows from that, so what is fused into it has
+/// no say. A sum does so little per element that it gains from long blocks.
+pub fn fold_block(fold: &Fold) -> usize {
+    if fold.additive { MAX_BLOCK } else { block_len(fold.precision) }
+}
 
 /// The compiled form of a fold's `merge`. Folds are few and never freed, so all are kept.
 pub fn merge_routine(fold: Interned<Fold>) -> Arc<Routine> {

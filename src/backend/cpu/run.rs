@@ -5,7 +5,7 @@ use std::{iter, ptr};
 
 use smallvec::SmallVec;
 
-use super::fold::{Folder, merge_routine};
+use super::fold::{Folder, fold_block, merge_routine};
 use super::memory::{Heap, Span};
 use super::routine::{Frame, Routine};
 use super::simd::Simd;
@@ -35,10 +35,10 @@ impl Plan {
         let read = leaves.iter().filter(|leaf| leaf.has_buffer()).map(|leaf| leaf.element());
         let moved: u64 = read.chain(stores.iter().copied()).map(Element::bytes).sum();
         let cost = body.cost() + moved / 4 + u64::from(reduction.is_some());
-        // The order of a fold follows from the block, which must not depend on what is fused in.
-        let folded = reduction.map(|(fold, _)| fold.precision);
-        let precision = folded.or(stores.first().map(|element| element.precision));
-        let block = block_len(precision.unwrap_or(Precision::Double));
+        let block = match reduction {
+            Some((fold, _)) => fold_block(&fold),
+            None => block_len(stores.first().map_or(Precision::Double, |first| first.precision)),
+        };
         Self { leaves, stores, body, reduction, block, cost }
     }
 }
@@ -70,7 +70,7 @@ impl Reduction {
         let fits = rows.checked_mul(cols) == Some(len) && parts > 0;
         ensure!(fits, Internal, "cannot fold {len} elements as {rows} by {cols} in {parts} parts");
         let [rows, cols, shares] = [rows, cols, parts].map(|n| n as usize);
-        let tiling = Tiling { axis, rows, cols, parts: shares, block: block_len(fold.precision) };
+        let tiling = Tiling { axis, rows, cols, parts: shares, block: fold_block(&fold) };
         let reals = (fold.fields() as i128 * tiling.lines() as i128).saturating_mul(parts.into());
         let states = heap.elements(states, Element::real(fold.precision), 0..reals)?;
         Ok(Self { fold, merge: merge_routine(fold), tiling, states })
