@@ -90,8 +90,13 @@ impl Complex {
     /// 1/z, with the signs of conj z even at zero and infinity, so that it keeps the side of a cut.
     pub fn inv(self) -> Self {
         let (inverse, exponent) = self.split_inv();
+        self.pole_or(inverse.ldexp(exponent))
+    }
+
+    /// 1/z where z is zero, and `value` elsewhere.
+    pub(super) fn pole_or(self, value: Self) -> Self {
         let pole = Self::new(self.re.constant(f64::INFINITY).copysign(self.re), -self.im);
-        Self::select(self.is_zero(), pole, inverse.ldexp(exponent))
+        Self::select(self.is_zero(), pole, value)
     }
 
     pub fn ldexp(self, exponent: Real) -> Self {

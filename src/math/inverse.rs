@@ -27,7 +27,7 @@ pub static ARC_TANH: Function = Function::analytic(Real::atanh, atanh);
 pub static ARC_COTH: Function = Function::analytic(real_acoth, acoth);
 pub static ARC_SECH: Function = Function::analytic(real_asech, |z| Elliptic::of_inv(z).acosh());
 pub static ARC_CSCH: Function =
-    Function::analytic(real_acsch, |z| Elliptic::of_inv(z.mul_i()).asin().mul_i());
+    Function::analytic(real_acsch, |z| z.pole_or(Elliptic::of_inv(z.mul_i()).asin().mul_i()));
 
 /// From 2^`FAR` on, 1 is lost beside a square in either precision.
 const FAR: f64 = 30.0;
@@ -56,9 +56,10 @@ fn real_asech(x: Real) -> Real {
 }
 
 fn real_acsch(x: Real) -> Real {
-    let tiny = x.abs().lt((-2.0 * FAR).exp2());
-    let scaled = (tiny.select((-FAR).exp2(), 1.0) / x.abs()).asinh();
-    (scaled + tiny.select(FAR * LN_2, 0.0)).copysign(x)
+    // Far out, asinh is a logarithm, so a factor that keeps 1/x finite comes back as a term.
+    let tiny = x.abs().lt(2f64.powi(-100));
+    let scaled = (tiny.select(2f64.powi(-64), 1.0) / x.abs()).asinh();
+    (scaled + tiny.select(64.0 * LN_2, 0.0)).copysign(x)
 }
 
 /// The elliptic coordinates of z, which its arcsine, arccosine and area cosine share. They come
@@ -89,7 +90,7 @@ impl Elliptic {
         let (x, y) = (z.re.abs(), z.im);
         let beside_one = (x - 1.0).abs().lt(0.5) & y.abs().lt(0.5);
         let gap = x.fma(x - 1.0, y * y) / x.fma(x, y * y);
-        Self::new(z, near, beside_one.select(gap, 1.0 - near.re.abs()), exponent)
+        Self::new(z.boxed(), near, beside_one.select(gap, 1.0 - near.re.abs()), exponent)
     }
 
     /// `near` is the point, brought in along its ray if its binary `exponent` is past [`FAR`], and
@@ -121,7 +122,9 @@ impl Elliptic {
 }
 
 fn atanh(z: Complex) -> Complex {
-    bipolar(z, |unit, x, y| (y * unit * 2.0).atan2(y.fma(-y, (unit - x) * (unit + x))))
+    let w = bipolar(z, |unit, x, y| (y * unit * 2.0).atan2(y.fma(-y, (unit - x) * (unit + x))));
+    // Beside an infinite real part, NaN leaves the side of the cut unknown.
+    Complex::new(w.re, z.im.is_nan().select(z.im, w.im))
 }
 
 fn acoth(z: Complex) -> Complex {
@@ -143,5 +146,5 @@ fn bipolar(z: Complex, angle: fn(Real, Real, Real) -> Real) -> Complex {
     let at_pole = gap.eq(0.0) & y.abs().lt((-FAR).exp2());
     let re = at_pole.select((LN_2 - y.abs().log()) * 0.5, re);
     let re = z.re.eq(0.0).select(0.0, re).copysign(z.re);
-    Complex::new(re, z.im.is_nan().select(z.im, angle(unit, x, y) * 0.5))
+    Complex::new(re, angle(unit, x, y) * 0.5)
 }

@@ -7,25 +7,25 @@ use super::{Complex, Function, Number, Prepared};
 use crate::ir::{Precision, Real};
 
 pub static LN: Function = Function::analytic(Real::log, |z| log(z, LN_2, 1.0));
-pub static LOG2: Function = Function::analytic(Real::log2, log2);
+pub static LOG2: Function = Function::analytic(Real::log2, |z| log(z, 1.0, LOG2_E));
 pub static LOG10: Function = Function::analytic(Real::log10, |z| log(z, LOG10_2, LOG10_E));
 
-/// Of x and the binary logarithm of the base.
+/// Of x, and the binary and natural logarithms of the base.
 static LOG_N: Function = Function::new(|x| {
-    let log: Number = match x[0] {
-        Number::Real(x) => x.log2().into(),
-        Number::Complex(z) => log2(z).into(),
-    };
-    Some(log / x[1])
+    Some(match x[0] {
+        // Exact where both are powers of two.
+        Number::Real(value) => (value.log2() / x[1].real()?).into(),
+        Number::Complex(z) => (log(z, LN_2, 1.0) / x[2].real()?).into(),
+    })
 });
 
 /// The base stays a double in either precision, since rounding one near 1 would ruin the result.
 pub fn log_n(base: f64, _: Precision) -> Prepared {
-    if base == 10.0 { Prepared::new(&LOG10, &[]) } else { Prepared::new(&LOG_N, &[base.log2()]) }
-}
-
-fn log2(z: Complex) -> Complex {
-    log(z, 1.0, LOG2_E)
+    match base {
+        2.0 => Prepared::new(&LOG2, &[]),
+        10.0 => Prepared::new(&LOG10, &[]),
+        _ => Prepared::new(&LOG_N, &[base.log2(), base.ln()]),
+    }
 }
 
 /// To the base in which 2 and e have these logarithms.

@@ -8,9 +8,11 @@ pub static SIN: Function = Function::analytic(Real::sin, |z| sinh(z.mul_i()).div
 pub static COS: Function = Function::analytic(Real::cos, |z| cosh(z.mul_i()));
 pub static TAN: Function = Function::analytic(Real::tan, |z| tanh(z.mul_i()).div_i());
 // The tangent may be 5 ulp off, which its reciprocal can double.
-pub static COT: Function = Function::analytic(|x| x.cos() / x.sin(), |z| coth(z.mul_i()).mul_i());
+pub static COT: Function =
+    Function::analytic(|x| x.cos() / x.sin(), |z| z.pole_or(coth(z.mul_i()).mul_i()));
 pub static SEC: Function = Function::analytic(|x| 1.0 / x.cos(), |z| sech(z.mul_i()));
-pub static CSC: Function = Function::analytic(|x| 1.0 / x.sin(), |z| csch(z.mul_i()).mul_i());
+pub static CSC: Function =
+    Function::analytic(|x| 1.0 / x.sin(), |z| z.pole_or(csch(z.mul_i()).mul_i()));
 
 pub static SINH: Function = Function::analytic(Real::sinh, sinh);
 pub static COSH: Function = Function::analytic(Real::cosh, cosh);

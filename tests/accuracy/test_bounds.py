@@ -1,0 +1,44 @@
+"""Every function against mpmath, over its whole domain."""
+
+import math
+
+import numpy as np
+import oracle
+import pytest
+from cases import CASES
+from compare import assert_same
+from library import call
+from mpmath import mp
+from samples import join
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_error_is_within_the_bound(case, precision):
+    error, where = case.worst(precision)
+    assert error <= case.bound, where
+
+
+@pytest.mark.parametrize("name", ["Exp", "Exp2", "Exp10", "Sinh", "Cosh"])
+def test_one_part_survives_the_overflow_of_the_other(name, samples):
+    """An error in ulps of the modulus would not show it."""
+    octave = math.log(2, {"Exp2": 2, "Exp10": 10}.get(name, math.e))
+    octaves = np.arange(4, -samples.info.minexp, 7)
+    z = join(
+        ((samples.info.maxexp + octaves - 3) * octave).astype(samples.type),
+        np.exp2(-octaves).astype(samples.type),
+    )
+    with mp.workprec(160):
+        expected = np.array([complex(oracle.DEFINITIONS[name](mp.mpc(x))) for x in z.tolist()])
+    assert_same(call(f"{name}_Vec", z), expected, z, ulps=8)
+
+
+def test_the_oracle_sees_wrong_results(samples):
+    info = samples.info
+    x = np.array([3, 3, 3, info.tiny, info.max, info.max, 1], samples.type)
+    ulp = np.spacing(samples.type(9))
+    got = np.array(
+        [9, 9 + 3 * ulp, np.nan, info.smallest_subnormal, np.inf, -np.inf, np.inf], x.dtype
+    )
+    errors = oracle.errors("Sqr", [x], got)
+    assert errors[:5] == pytest.approx([0, 3, np.inf, 1, 0])
+    assert (errors[5:] > 1e6).all()
