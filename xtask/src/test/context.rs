@@ -5,7 +5,7 @@
 use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell};
 
 use crate::tools;
@@ -57,4 +57,11 @@ impl Context {
         }
         Ok(())
     }
+}
+
+/// Runs a command, whose output must contain each of `parts`.
+pub fn expect(command: Cmd, parts: &[&str]) -> Result<()> {
+    let output = command.read()?;
+    ensure!(parts.iter().all(|part| output.contains(part)), "`{output}` lacks one of {parts:?}");
+    Ok(())
 }

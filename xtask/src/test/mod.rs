@@ -3,6 +3,7 @@
 mod accuracy;
 mod c;
 mod context;
+mod csharp;
 mod lint;
 mod pascal;
 mod rust;
@@ -29,6 +30,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "rust", needs: &[], run: rust::run },
     Suite { name: "c", needs: &[], run: c::run },
     Suite { name: "pascal", needs: &[Tool::FreePascal], run: pascal::run },
+    Suite { name: "csharp", needs: &[Tool::Dotnet], run: csharp::run },
 ];
 
 /// The suites that `--quick` leaves out, unless they are named.
@@ -40,7 +42,8 @@ const LINUX_SUITES: &[Suite] =
     &[Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind }];
 
 /// The suites that run only when named.
-const EXTRA_SUITES: &[Suite] = &[];
+const EXTRA_SUITES: &[Suite] =
+    &[Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size }];
 
 fn all() -> impl Iterator<Item = &'static Suite> {
     [SUITES, SLOW_SUITES, LINUX_SUITES, EXTRA_SUITES].into_iter().flatten()

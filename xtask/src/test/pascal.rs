@@ -4,9 +4,8 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use xshell::Cmd;
 
-use super::Context;
+use super::context::{Context, expect};
 use crate::VERSION;
 
 pub fn run(cx: &Context) -> Result<()> {
@@ -101,10 +100,4 @@ fn impostor(cx: &Context, define: &str) -> Result<PathBuf> {
     let options = [format!("-d{define}"), format!("-o{}", library.display())];
     cx.fpc().args(options).arg("tests/pascal/Impostor.pas").run()?;
     Ok(library)
-}
-
-fn expect(command: Cmd, parts: &[&str]) -> Result<()> {
-    let output = command.read()?;
-    ensure!(parts.iter().all(|part| output.contains(part)), "`{output}` lacks one of {parts:?}");
-    Ok(())
 }

@@ -1,0 +1,1 @@
+__kernel void negate(__global float *x) { x[get_global_id(0)] *= -1.0f; }
