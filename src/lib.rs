@@ -3,9 +3,11 @@
 //!
 //! The C ABI and the bindings are the public interface. The Rust one is internal.
 
+pub mod graph;
 pub mod math;
 
 pub mod backend;
 pub mod ir;
 
 pub mod error;
+pub mod process;

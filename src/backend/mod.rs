@@ -6,12 +6,18 @@
 #![allow(unsafe_code)]
 
 pub mod cpu;
+pub mod device;
+pub mod opencl;
+pub mod platforms;
+mod pool;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+pub use self::device::Device;
+pub use self::pool::Block;
 use crate::error::Result;
 use crate::ir::{Axis, Program};
 

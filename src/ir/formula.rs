@@ -4,7 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::ptr;
 
-use super::{Code, Element, Precision};
+use once_cell::sync::Lazy;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::{Code, Element, Precision, trace};
 
 /// A value that is built once and never freed, so that its address identifies it. Programs are
 /// then compared and hashed by the call, however long each call's code is.
@@ -87,5 +91,20 @@ impl Fold {
 
     pub fn terms(&self) -> usize {
         self.lift.results.len()
+    }
+
+    /// The fold that goes on from whole states, one operand per field.
+    pub fn resumed(&'static self) -> Interned<Self> {
+        static RESUMED: Lazy<Mutex<FxHashMap<Interned<Fold>, Interned<Fold>>>> =
+            Lazy::new(Mutex::default);
+        *RESUMED.lock().entry(Interned(self)).or_insert_with(|| {
+            Interned(Box::leak(Box::new(Self {
+                precision: self.precision,
+                lift: trace(&vec![self.precision; self.fields()], <[_]>::to_vec),
+                merge: self.merge.clone(),
+                neutral: self.neutral.clone(),
+                additive: false,
+            })))
+        })
     }
 }

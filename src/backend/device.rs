@@ -1,0 +1,118 @@
+//! A device: its description, its back end and its memory.
+
+use std::ffi::CString;
+
+use once_cell::sync::OnceCell;
+
+use super::pool::{Block, Pool};
+use super::{Backend, Place};
+use crate::error::{Result, ensure, error};
+use crate::ir::{Element, Precision};
+use crate::process::counters::TRANSFERS;
+use crate::process::settings;
+
+/// Named facts that only callers care about.
+pub type Texts = Vec<(&'static str, CString)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceKind {
+    Gpu,
+    Cpu,
+    Accelerator,
+    BuiltIn,
+}
+
+pub struct DeviceInfo {
+    pub name: String,
+    pub kind: DeviceKind,
+    pub fp64: bool,
+    /// Whether its memory is the host's.
+    pub shares_memory: bool,
+    pub compute_units: u64,
+    pub clock_mhz: u64,
+    pub memory: u64,
+    pub max_allocation: u64,
+    pub texts: Texts,
+    pub numbers: Vec<(&'static str, i64)>,
+}
+
+type Opener = Box<dyn Fn(&DeviceInfo) -> Result<Box<dyn Backend>> + Send + Sync>;
+
+/// Devices are never dropped, so that nothing calls a driver at exit.
+pub struct Device {
+    pub info: DeviceInfo,
+    opener: Opener,
+    backend: OnceCell<Box<dyn Backend>>,
+    pool: Pool,
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Device {
+    pub(super) fn new(info: DeviceInfo, opener: Opener) -> &'static Self {
+        Box::leak(Box::new(Self { info, opener, backend: OnceCell::new(), pool: Pool::default() }))
+    }
+
+    /// Opens the device on first use, which is slow: creating an object does that, unlocked.
+    pub fn backend(&self) -> Result<&dyn Backend> {
+        Ok(&**self.backend.get_or_try_init(|| (self.opener)(&self.info))?)
+    }
+
+    fn budget(&self) -> u64 {
+        settings::get().memory_limit.unwrap_or(u64::MAX).min(self.info.memory)
+    }
+
+    /// Refuses data that the device could never hold.
+    pub fn admit(&self, len: u64, element: Element) -> Result<()> {
+        let name = &self.info.name;
+        let supported = self.info.fp64 || element.precision == Precision::Single;
+        ensure!(supported, Unsupported, "{name} has no double precision");
+        let bytes = u128::from(len) * u128::from(element.bytes());
+        let most = self.info.max_allocation.min(self.budget());
+        ensure!(
+            bytes <= most.into(),
+            OutOfMemory,
+            "{len} {element} elements need {bytes} bytes, but one object on {name} may have {most}"
+        );
+        Ok(())
+    }
+
+    pub fn allocate(&'static self, bytes: u64) -> Result<Block> {
+        let block = self.pool.take(self.backend()?, bytes, self.info.max_allocation, self.budget());
+        block.map_err(|cause| {
+            let message = format!("no room for {bytes} bytes on {}: {cause}", self.info.name);
+            crate::error::Error { message, ..cause }
+        })
+    }
+
+    pub fn trim(&self) {
+        self.pool.trim();
+    }
+
+    pub fn upload(&self, data: &[u8], to: &Place) -> Result<()> {
+        TRANSFERS.add(1);
+        self.backend()?.write(data, to)
+    }
+
+    pub fn download(&self, from: &Place, data: &mut [u8]) -> Result<()> {
+        TRANSFERS.add(1);
+        self.backend()?.read(from, data)
+    }
+
+    /// [`Device::download`] into new host memory.
+    pub fn fetch(&self, from: &Place, bytes: u64) -> Result<Vec<u8>> {
+        let mut data = host_bytes(bytes)?;
+        self.download(from, &mut data)?;
+        Ok(data)
+    }
+}
+
+/// Zeroed host memory, or an error where `vec!` would abort.
+pub fn host_bytes(bytes: u64) -> Result<Vec<u8>> {
+    let data = usize::try_from(bytes).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
+    data.ok_or_else(|| error!(OutOfMemory, "no room for {bytes} bytes on the host"))
+}

@@ -1,0 +1,125 @@
+//! Device memory is recycled, since allocating costs as much as dozens of launches.
+//!
+//! A block may be reused as soon as it is dropped: the queue is in order, so whatever still reads
+//! it runs before whatever writes it next.
+
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
+
+use super::{Backend, Memory, Place};
+use crate::error::{Result, Status, ensure};
+use crate::process::counters::{DEVICE_BYTES, POOLED_BYTES};
+
+const SMALLEST: u64 = 256;
+const SIZES_PER_DOUBLING: u64 = 16;
+/// The pool may hold this much more than twice the most that was ever in use.
+const SLACK: u64 = 64 << 20;
+
+#[derive(Default)]
+pub(super) struct Pool(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    idle: BTreeMap<u64, Vec<Memory>>,
+    idle_bytes: u64,
+    used_bytes: u64,
+    most_used: u64,
+}
+
+/// Memory on loan from a pool.
+pub struct Block {
+    pool: &'static Pool,
+    memory: Memory,
+    size: u64,
+}
+
+impl Block {
+    pub fn at(&self, offset: u64) -> Place {
+        Place { memory: self.memory.clone(), offset }
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        let mut state = self.pool.0.lock();
+        state.idle.entry(self.size).or_default().push(self.memory.clone());
+        state.idle_bytes += self.size;
+        state.used_bytes -= self.size;
+        POOLED_BYTES.add(self.size as i64);
+    }
+}
+
+fn size_class(bytes: u64) -> u64 {
+    let bytes = bytes.max(SMALLEST);
+    bytes.next_multiple_of((1 << bytes.ilog2()) / SIZES_PER_DOUBLING)
+}
+
+impl Pool {
+    pub fn take(
+        &'static self,
+        backend: &dyn Backend,
+        bytes: u64,
+        largest: u64,
+        budget: u64,
+    ) -> Result<Block> {
+        let mut state = self.0.lock();
+        let used = state.used_bytes;
+        let room = budget.saturating_sub(used);
+        ensure!(bytes <= room, OutOfMemory, "{used} of the {budget} allowed are in use");
+        let size = Some(size_class(bytes)).filter(|&size| size <= room.min(largest));
+        let size = size.unwrap_or(bytes);
+
+        state.most_used = state.most_used.max(used + size);
+        let recycled = state.pop(size);
+        let ceiling = budget.min(2 * state.most_used + SLACK);
+        state.shrink_to(ceiling - (used + size));
+        let memory = match recycled {
+            Some(memory) => memory,
+            None => state.allocate(backend, size)?,
+        };
+        state.used_bytes += size;
+        Ok(Block { pool: self, memory, size })
+    }
+
+    pub fn trim(&self) {
+        let mut state = self.0.lock();
+        state.shrink_to(0);
+        state.most_used = state.used_bytes;
+    }
+}
+
+impl State {
+    fn allocate(&mut self, backend: &dyn Backend, size: u64) -> Result<Memory> {
+        let memory = match backend.allocate(size) {
+            Err(cause) if cause.status == Status::OutOfMemory && self.idle_bytes > 0 => {
+                self.shrink_to(0);
+                backend.allocate(size)
+            }
+            other => other,
+        }?;
+        DEVICE_BYTES.add(size as i64);
+        Ok(memory)
+    }
+
+    fn pop(&mut self, size: u64) -> Option<Memory> {
+        let blocks = self.idle.get_mut(&size)?;
+        let memory = blocks.pop();
+        if blocks.is_empty() {
+            self.idle.remove(&size);
+        }
+        self.idle_bytes -= size;
+        POOLED_BYTES.add(-(size as i64));
+        memory
+    }
+
+    /// Frees idle blocks, the largest first.
+    fn shrink_to(&mut self, idle_bytes: u64) {
+        while self.idle_bytes > idle_bytes
+            && let Some((&size, _)) = self.idle.last_key_value()
+        {
+            self.pop(size);
+            DEVICE_BYTES.add(-(size as i64));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Host copies of pages of a storage, so that a loop over its elements takes a few transfers.
+
+use std::ops;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::storage::State;
+use super::{Attempt, Graph, Range, Reason, Span, Storage};
+use crate::error::Result;
+use crate::process::counters::TRANSFERS;
+
+/// Elements per page. A look at a few elements moves little; the third miss suggests a loop.
+const SMALL_PAGE: u64 = 1 << 10;
+const LARGE_PAGE: u64 = 1 << 20;
+const MOST_SMALL_PAGES: usize = 2;
+
+/// Pages exist only while nothing is pending on the storage: any other write clears them.
+#[derive(Default)]
+pub(super) struct Mirror {
+    /// By the position of their first element.
+    pages: FxHashMap<u64, Page>,
+    large: bool,
+    dirty: Vec<u64>,
+    /// Changes whenever a page that is being downloaded would arrive out of date.
+    version: u64,
+}
+
+struct Page {
+    bytes: Vec<u8>,
+    /// The bytes that the device lacks.
+    changed: Option<ops::Range<usize>>,
+}
+
+impl Mirror {
+    pub fn clear(&mut self) {
+        self.version += 1;
+        self.large = false;
+        if !self.pages.is_empty() {
+            self.pages.clear();
+            self.dirty.clear();
+        }
+    }
+
+    fn page_start(&self, index: u64) -> u64 {
+        index - index % self.page_len()
+    }
+
+    fn page_len(&self) -> u64 {
+        if self.large { LARGE_PAGE } else { SMALL_PAGE }
+    }
+
+    /// Reads the element's bytes into `element`, or with `write` the other way. False on a miss.
+    fn access(&mut self, index: u64, element: &mut [u8], write: bool) -> bool {
+        let start = self.page_start(index);
+        let Some(page) = self.pages.get_mut(&start) else { return false };
+        let at = (index - start) as usize * element.len();
+        let bytes = at..at + element.len();
+        if write {
+            page.bytes[bytes.clone()].copy_from_slice(element);
+            let old = page.changed.take().unwrap_or_else(|| {
+                self.dirty.push(start);
+                bytes.clone()
+            });
+            page.changed = Some(old.start.min(bytes.start)..old.end.max(bytes.end));
+        } else {
+            element.copy_from_slice(&page.bytes[bytes]);
+        }
+        true
+    }
+}
+
+pub enum Lookup {
+    Done,
+    Miss(Miss),
+}
+
+/// A page to download without the lock.
+pub struct Miss {
+    storage: Arc<Storage>,
+    span: Span,
+    start: u64,
+    index: u64,
+    version: u64,
+}
+
+impl Miss {
+    /// Downloads the page, and reads the element that was missed.
+    pub fn fill(self, element: &mut [u8]) -> Result<()> {
+        let Self { storage, span, start, index, version } = self;
+        let bytes = storage.device.fetch(&span.place(), span.bytes())?;
+        let at = (index - start) as usize * element.len();
+        element.copy_from_slice(&bytes[at..at + element.len()]);
+        let mirror = &mut storage.state.lock().mirror;
+        if mirror.version == version {
+            mirror.pages.entry(start).or_insert(Page { bytes, changed: None });
+        }
+        Ok(())
+    }
+}
+
+impl Graph {
+    /// Reads one element's bytes into `element`, or with `write` sets them from it.
+    pub fn access(
+        &mut self,
+        storage: &Arc<Storage>,
+        index: u64,
+        element: &mut [u8],
+        write: bool,
+    ) -> Attempt<Lookup> {
+        let mut state = storage.state.lock();
+        if state.mirror.access(index, element, write) {
+            return Ok(Lookup::Done);
+        }
+        if !state.mirror.large && state.mirror.pages.len() >= MOST_SMALL_PAGES {
+            self.write_back(storage, &mut state)?;
+            state.mirror.clear();
+            state.mirror.large = true;
+        }
+        let (start, version) = (state.mirror.page_start(index), state.mirror.version);
+        let page = Range { start, len: state.mirror.page_len().min(storage.len - start) };
+        // With pages present nothing is pending, and their changes can wait.
+        let base = state.base.location().filter(|_| !state.mirror.pages.is_empty());
+        drop(state);
+        let span = match base {
+            Some(base) => page.of(&base, storage.element),
+            None => self.locate(storage, page, Reason::Read)?,
+        };
+        Ok(Lookup::Miss(Miss { storage: storage.clone(), span, start, index, version }))
+    }
+
+    /// Sends changed elements to the device.
+    pub(super) fn write_back(&mut self, storage: &Storage, state: &mut State) -> Result<()> {
+        let size = storage.element.bytes();
+        while let Some(&start) = state.mirror.dirty.last() {
+            let page = state.mirror.pages.get_mut(&start).expect("a dirty page is present");
+            if let Some(bytes) = page.changed.clone() {
+                let range = Range {
+                    start: start + bytes.start as u64 / size,
+                    len: bytes.len() as u64 / size,
+                };
+                let to = self.claim(storage.domain(), &mut state.base, range, None)?;
+                self.queue(storage.device)?.send(page.bytes[bytes].to_vec(), &to.place())?;
+                TRANSFERS.add(1);
+            }
+            page.changed = None;
+            state.mirror.dirty.pop();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Totals that let callers and tests see what work was done.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
+pub struct Counter(AtomicI64);
+
+impl Counter {
+    pub fn add(&self, amount: i64) {
+        self.0.fetch_add(amount, Relaxed);
+    }
+
+    pub fn get(&self) -> i64 {
+        self.0.load(Relaxed)
+    }
+}
+
+macro_rules! counters {
+    ($($counter:ident $name:literal),*) => {
+        $(pub static $counter: Counter = Counter(AtomicI64::new(0));)*
+        pub static BY_NAME: &[(&str, &Counter)] = &[$(($name, &$counter)),*];
+    };
+}
+
+counters! {
+    LAUNCHES "launches",
+    COMPILES "compiles",
+    TRANSFERS "transfers",
+    LIVE_OBJECTS "live_objects",
+    DEVICE_BYTES "device_bytes",
+    POOLED_BYTES "pooled_bytes"
+}
