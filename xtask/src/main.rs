@@ -1,9 +1,12 @@
 //! The project's commands: `cargo xtask <command>`.
 
 mod demo;
+mod dist;
 mod generate;
 mod header;
 mod library;
+mod platform;
+mod surface;
 mod test;
 mod tools;
 
@@ -22,6 +25,12 @@ mod flags {
         cmd xtask {
             /// Build the library and run a C example on the best device.
             cmd demo {}
+            /// Make the packages in target/dist, for linux-x64, win64 and win32 or those named.
+            cmd dist {
+                repeated platform: String
+            }
+            /// Add the new public declarations to the baseline in tests/surface.
+            cmd baseline {}
             /// Write the generated files.
             cmd generate {
                 /// Only check that they are current.
@@ -50,6 +59,8 @@ fn run() -> Result<()> {
     sh.change_dir(root());
     match flags::Xtask::from_env_or_exit().subcommand {
         XtaskCmd::Demo(_) => demo::run(&sh),
+        XtaskCmd::Dist(flags) => dist::run(&sh, &flags.platform),
+        XtaskCmd::Baseline(_) => surface::extend_baseline(&sh),
         XtaskCmd::Generate(flags) if flags.check => generate::check(&sh),
         XtaskCmd::Generate(_) => generate::write(&sh),
         XtaskCmd::Test(flags) => test::run(&sh, &flags),

@@ -1,6 +1,4 @@
 //! Finds the programs that the tests and packages need, and installs those that are missing.
-// Suites that use the rest are on their way.
-#![allow(dead_code)]
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};

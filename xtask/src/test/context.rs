@@ -1,6 +1,4 @@
 //! What a suite has to work with.
-// Suites that use the rest are on their way.
-#![allow(dead_code)]
 
 use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};

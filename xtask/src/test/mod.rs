@@ -4,9 +4,12 @@ mod accuracy;
 mod c;
 mod context;
 mod csharp;
+mod examples;
 mod lint;
+mod packages;
 mod pascal;
 mod rust;
+mod wine;
 
 use std::time::Instant;
 
@@ -14,7 +17,7 @@ use anyhow::{Result, ensure};
 use xshell::Shell;
 
 use crate::tools::Tool;
-use crate::{flags, library};
+use crate::{flags, library, surface};
 use context::Context;
 
 struct Suite {
@@ -34,16 +37,33 @@ const SUITES: &[Suite] = &[
 ];
 
 /// The suites that `--quick` leaves out, unless they are named.
-const SLOW_SUITES: &[Suite] =
-    &[Suite { name: "accuracy", needs: &[Tool::Python], run: accuracy::run }];
+const SLOW_SUITES: &[Suite] = &[
+    Suite { name: "accuracy", needs: &[Tool::Python], run: accuracy::run },
+    Suite { name: "examples", needs: &[Tool::Dotnet, Tool::FreePascal], run: examples::run },
+    Suite { name: "surface", needs: &[Tool::Dotnet], run: |cx| surface::check(&cx.sh) },
+];
 
 /// Slow suites that only Linux can run.
-const LINUX_SUITES: &[Suite] =
-    &[Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind }];
+const LINUX_SUITES: &[Suite] = &[
+    Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind },
+    Suite {
+        name: "packages",
+        needs: &[Tool::CMake, Tool::FreePascal],
+        run: packages::new_projects,
+    },
+    Suite { name: "clone", needs: &[], run: packages::demo_in_a_clone },
+    Suite {
+        name: "win64",
+        needs: &[Tool::FreePascal, Tool::FreePascalSource, Tool::Wine],
+        run: wine::win64,
+    },
+];
 
 /// The suites that run only when named.
-const EXTRA_SUITES: &[Suite] =
-    &[Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size }];
+const EXTRA_SUITES: &[Suite] = &[
+    Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size },
+    Suite { name: "win32", needs: &[Tool::FreePascal, Tool::FreePascalSource], run: wine::win32 },
+];
 
 fn all() -> impl Iterator<Item = &'static Suite> {
     [SUITES, SLOW_SUITES, LINUX_SUITES, EXTRA_SUITES].into_iter().flatten()

@@ -7,7 +7,7 @@ use super::Context;
 
 pub fn run(cx: &Context) -> Result<()> {
     // Apart: together they would share features, and rebuild their dependencies.
-    cmd!(cx.sh, "cargo test --quiet --package xtask").run()?;
+    cmd!(cx.sh, "cargo test --quiet --package xtask --profile xtask").run()?;
     cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --lib").run()?;
     cx.on_each_device(|| cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --test *"))
 }

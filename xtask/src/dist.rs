@@ -1,0 +1,91 @@
+//! `cargo xtask dist`: the packages for C, Delphi and .NET.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::platform::{self, Platform};
+use crate::tools::{self, Tool};
+use crate::{VERSION, fresh_dir, header};
+
+pub fn run(sh: &Shell, names: &[String]) -> Result<()> {
+    let platforms = match names {
+        [] => platform::ALL.to_vec(),
+        _ => names.iter().map(|name| Platform::named(name)).collect::<Result<_>>()?,
+    };
+    let out = fresh_dir(sh, crate::target().join("dist"))?;
+    build(sh, &platforms, &out)?;
+    sh.read_dir(out)?.iter().for_each(|package| println!("{}", package.display()));
+    Ok(())
+}
+
+/// Writes the packages to `out`.
+pub fn build(sh: &Shell, platforms: &[&Platform], out: &Path) -> Result<()> {
+    [Tool::Dotnet, Tool::Zip].iter().try_for_each(|tool| tool.require(sh))?;
+    let stage = tempfile::tempdir()?;
+    let (delphi, runtimes) = (stage.path().join(name("delphi")), stage.path().join("runtimes"));
+
+    for platform in platforms {
+        let c = c_package(sh, platform, stage.path())?;
+        zip(sh, &c, out)?;
+        let library = c.join(platform.library);
+        sh.copy_file(&library, sh.create_dir(delphi.join("bin").join(platform.name))?)?;
+        sh.copy_file(&library, sh.create_dir(runtimes.join(platform.runtime).join("native"))?)?;
+    }
+
+    cmd!(sh, "cp -r bindings/delphi {delphi}/source").run()?;
+    add_documents(sh, &delphi, "docs/delphi.md")?;
+    zip(sh, &delphi, out)?;
+
+    let pack = tools::dotnet(sh).args(["pack", "bindings/csharp", "-c", "Release", "-v", "quiet"]);
+    Ok(pack.arg(format!("-p:ClVecRuntimes={}", runtimes.display())).arg("-o").arg(out).run()?)
+}
+
+/// The name of a package's archive, and of the one folder in it.
+pub fn name(kind: &str) -> String {
+    format!("clvec-{VERSION}-{kind}")
+}
+
+/// Builds the library, and lays out the C package in a new folder of `parent`.
+pub fn c_package(sh: &Shell, platform: &Platform, parent: &Path) -> Result<PathBuf> {
+    let package = parent.join(name(platform.name));
+    sh.write_file(package.join(platform.library), sh.read_binary_file(platform.build(sh)?)?)?;
+    sh.copy_file("include/clvec.h", sh.create_dir(package.join("include"))?)?;
+    add_documents(sh, &package, "docs/c.md")?;
+
+    for (folder, file) in [
+        ("lib/pkgconfig", "clvec.pc"),
+        ("lib/cmake/clvec", "clvec-config.cmake"),
+        ("lib/cmake/clvec", "clvec-config-version.cmake"),
+    ] {
+        let text = (sh.read_file(Path::new("packaging/c").join(file))?)
+            .replace("@VERSION@", VERSION)
+            .replace("@PLATFORM@", platform.name)
+            .replace("@POINTER_SIZE@", &platform.pointer_size.to_string())
+            .replace("@LIBRARY@", platform.library);
+        sh.write_file(package.join(folder).join(file), text)?;
+    }
+
+    // An import library in Microsoft's format, which MinGW reads too.
+    if let Some(windows) = &platform.windows {
+        let (machine, lib) = (windows.dlltool, package.join("lib"));
+        let names = Vec::from_iter(header::function_names(sh)?).join("\n");
+        sh.write_file(lib.join("clvec.def"), format!("LIBRARY clvec.dll\nEXPORTS\n{names}\n"))?;
+        cmd!(sh, "llvm-dlltool -m {machine} -d {lib}/clvec.def -l {lib}/clvec.lib").run()?;
+    }
+    Ok(package)
+}
+
+fn add_documents(sh: &Shell, package: &Path, manual: &str) -> Result<()> {
+    for file in [manual, "docs/reference.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+        sh.copy_file(file, package)?;
+    }
+    Ok(())
+}
+
+fn zip(sh: &Shell, package: &Path, out: &Path) -> Result<()> {
+    let name = package.file_name().context("a package has a name")?;
+    let _in_parent = sh.push_dir(package.with_file_name(""));
+    Ok(cmd!(sh, "zip -qrX {out}/{name}.zip {name}").run()?)
+}

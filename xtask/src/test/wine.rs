@@ -1,0 +1,62 @@
+//! The C and Pascal tests, cross-compiled and run under Wine against the packaged DLL.
+
+use anyhow::{Context as _, Result};
+use xshell::{Cmd, cmd};
+
+use super::{Context, c};
+use crate::platform::{Platform, WIN32, WIN64};
+use crate::{dist, tools};
+
+pub fn win64(cx: &Context) -> Result<()> {
+    build(cx, &WIN64)?;
+    let (prefix, scratch) = (cx.scratch.with_file_name("wine-prefix"), &cx.scratch);
+    let wine = |program: &str| cmd!(cx.sh, "wine {scratch}/{program}").env("WINEPREFIX", &prefix);
+    run(cx, wine, &[])
+}
+
+/// Needs root, for the private tree that holds 32-bit Wine and PoCL.
+pub fn win32(cx: &Context) -> Result<()> {
+    build(cx, &WIN32)?;
+    let root = tools::made_by_script(&cx.sh, "wine32", "wine32-root.sh", &[])?;
+    let (target, scratch) = (crate::target(), &cx.scratch);
+    let wine = |program: &str| {
+        cmd!(
+            cx.sh,
+            "unshare --mount bash xtask/cross/wine32.sh {root} {target} {scratch}/{program}"
+        )
+    };
+    // Once PoCL has run a kernel, 32-bit Wine dies of any hardware exception.
+    run(cx, wine, &["--no-host-faults"])
+}
+
+fn build(cx: &Context, platform: &Platform) -> Result<()> {
+    let (sh, scratch, os) = (&cx.sh, &cx.scratch, platform.name);
+    let gcc = platform.windows.as_ref().context("Wine runs Windows programs")?.gcc;
+    let package = dist::c_package(sh, platform, scratch)?;
+    sh.copy_file(package.join(platform.library), scratch)?;
+    cmd!(sh, "{gcc} -shared -Wl,--kill-at xtask/cross/prng.c -o {scratch}/bcryptprimitives.dll")
+        .run()?;
+
+    let cc = cmd!(sh, "{gcc} -std=c99 -I{package}/include").args(tools::C_WARNINGS);
+    c::build(cx, cc, &package.join("lib/clvec.lib"), &scratch.join("c.exe"))?;
+
+    let version = cmd!(sh, "fpc -iV").read()?;
+    let fpc = tools::made_by_script(sh, &format!("fpc-{version}-{os}"), "fpc.sh", &[os])?;
+    let fpc = cmd!(sh, "{fpc}/ppc -n -T{os} -Fu{fpc}/units -Fubindings/delphi -FE{scratch}");
+    Ok(fpc.args(tools::FPC_OPTIONS).args(["-Cro", "tests/pascal/Tests.pas"]).run()?)
+}
+
+/// Runs both programs on each OpenCL device, and then as on a machine without OpenCL.
+fn run<'a>(cx: &Context, wine: impl Fn(&str) -> Cmd<'a>, with_opencl: &[&str]) -> Result<()> {
+    let wine = |program| wine(program).env("WINEDEBUG", "-all").env_remove("CLVEC_LIBRARY");
+    for device in cx.devices.iter().filter(|device| *device != "cpu") {
+        eprintln!("CLVEC_DEVICE={device}");
+        wine("c.exe").env("CLVEC_DEVICE", device).run()?;
+        wine("Tests.exe").args(with_opencl).env("CLVEC_DEVICE", device).run()?;
+    }
+    eprintln!("without OpenCL.dll");
+    for program in ["c.exe", "Tests.exe"] {
+        wine(program).env("WINEDLLOVERRIDES", "opencl=d").env_remove("CLVEC_DEVICE").run()?;
+    }
+    Ok(())
+}
