@@ -1,4 +1,5 @@
-/// The Maxwell distribution of speeds, from expressions on a million points.
+/// The Maxwell distribution of speeds, from expressions on a million points. Its peak is at
+/// sqrt(2), and its mean is 2 sqrt(2 / pi).
 program Maxwell;
 
 {$IFDEF FPC}{$MODE DELPHI}{$ENDIF}
@@ -22,7 +23,7 @@ begin
   Density := Sqrt(2 / Pi) * Sqr(Speed) * Exp(-0.5 * Sqr(Speed));
 
   Density.Max(Peak, Position);
-  WriteLn('most likely speed ', Position * Step:0:2);
-  WriteLn('mean speed ', DotProd(Speed, Density) * Step:0:3);
+  WriteLn('most likely speed ', Position * Step:0:2);        // prints: most likely speed 1.41
+  WriteLn('mean speed ', DotProd(Speed, Density) * Step:0:3); // prints: mean speed 1.596
   WriteLn('kernels launched: ', clSettings.Counter('launches'));
 end.

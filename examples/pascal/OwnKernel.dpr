@@ -33,4 +33,5 @@ begin
 
   X.Max(Steps, Position);
   WriteLn('longest: ', Position + 1, ', in ', Steps:0:0, ' steps');
+  // prints: longest: 871, in 178 steps
 end.

@@ -7,6 +7,9 @@ source=/usr/share/fpcsrc/$(fpc -iV) native=$(readlink -f "$(fpc -PB)")
 rtl=$source/rtl compiler=$source/compiler
 mkdir -p "$out/units" "$out/work"
 cd "$out/work"
+# Free Pascal's own sources give many warnings, which matter only after a failure.
+exec > log
+trap 'cat log >&2' ERR
 
 if [ "$os" = win64 ]; then
   cpu=x86_64
@@ -19,7 +22,7 @@ else
     -Fi. -FU. "-o$out/ppc" "$compiler/pp.pas"
 fi
 
-options=(-n -vw- "-T$os" -Sg "-FU$out/units"
+options=(-n "-T$os" -Sg "-FU$out/units"
   "-Fi$rtl"/{inc,"$cpu","$os",win,win/wininc,objpas,objpas/sysutils,objpas/classes}
   "-Fu$rtl"/{inc,"$cpu","$os",win,objpas})
 "$out/ppc" "${options[@]}" -Us "$rtl/$os/system.pp"

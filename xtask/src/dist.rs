@@ -22,7 +22,7 @@ pub fn run(sh: &Shell, names: &[String]) -> Result<()> {
 
 /// Writes the packages to `out`.
 pub fn build(sh: &Shell, platforms: &[&Platform], out: &Path) -> Result<()> {
-    [Tool::Dotnet, Tool::Zip].iter().try_for_each(|tool| tool.require(sh))?;
+    tools::require(sh, &[Tool::Dotnet, Tool::Zip])?;
     let stage = tempfile::tempdir()?;
     let (delphi, runtimes) = (stage.path().join(name("delphi")), stage.path().join("runtimes"));
 
@@ -39,6 +39,7 @@ pub fn build(sh: &Shell, platforms: &[&Platform], out: &Path) -> Result<()> {
     zip(sh, &delphi, out)?;
 
     let pack = tools::dotnet(sh).args(["pack", "bindings/csharp", "-c", "Release", "-v", "quiet"]);
+    let pack = pack.arg("--artifacts-path").arg(stage.path().join("dotnet"));
     Ok(pack.arg(format!("-p:ClVecRuntimes={}", runtimes.display())).arg("-o").arg(out).run()?)
 }
 

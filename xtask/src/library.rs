@@ -18,6 +18,10 @@ pub fn release(sh: &Shell) -> Result<PathBuf> {
     Ok(path("release"))
 }
 
+pub fn file_name() -> String {
+    format!("{DLL_PREFIX}clvec{DLL_SUFFIX}")
+}
+
 fn path(profile: &str) -> PathBuf {
-    crate::target().join(profile).join(format!("{DLL_PREFIX}clvec{DLL_SUFFIX}"))
+    crate::target().join(profile).join(file_name())
 }

@@ -39,10 +39,14 @@ mod flags {
             /// Run the named test suites, or all of them.
             cmd test {
                 repeated suite: String
-                /// Leave out the slow suites, and shorten the others.
+                /// Leave out the slow suites and OpenCL, and shorten the rest.
                 optional --quick
                 /// A value of CLVEC_DEVICE to test on, in place of `cpu` and `opencl`.
                 repeated --device name: String
+                /// How many suites run at once: by default two. With one, output is not held back.
+                optional -j, --jobs count: usize
+                /// Install and build nothing first. The runner passes this to its own processes.
+                optional --prepared
             }
         }
     }

@@ -25,6 +25,7 @@ pub struct Platform {
 /// What the cross tools call a platform.
 pub struct Windows {
     pub rust: &'static str,
+    pub mingw: Tool,
     pub gcc: &'static str,
     pub dlltool: &'static str,
 }
@@ -49,6 +50,7 @@ pub const WIN64: Platform = Platform {
     system_libraries: SYSTEM_DLLS,
     windows: Some(Windows {
         rust: "x86_64-pc-windows-gnu",
+        mingw: Tool::MinGw64,
         gcc: "x86_64-w64-mingw32-gcc",
         dlltool: "i386:x86-64",
     }),
@@ -60,6 +62,7 @@ pub const WIN32: Platform = Platform {
     runtime: "win-x86",
     windows: Some(Windows {
         rust: "i686-pc-windows-gnu",
+        mingw: Tool::MinGw32,
         gcc: "i686-w64-mingw32-gcc",
         dlltool: "i386",
     }),
@@ -81,9 +84,9 @@ impl Platform {
             host == "x86_64-unknown-linux-gnu",
             "packages are made on Linux x64; for this machine, use `cargo build --release`"
         );
-        Tool::Llvm.require(sh)?;
+        tools::require(sh, &[Tool::Llvm])?;
         let library = match &self.windows {
-            Some(windows) => self.cross_build(sh, windows.rust)?,
+            Some(windows) => self.cross_build(sh, windows)?,
             None => library::release(sh)?,
         };
         self.check_exports(sh, &library)?;
@@ -91,8 +94,9 @@ impl Platform {
         Ok(library)
     }
 
-    fn cross_build(&self, sh: &Shell, target: &str) -> Result<PathBuf> {
-        Tool::MinGw.require(sh)?;
+    fn cross_build(&self, sh: &Shell, windows: &Windows) -> Result<PathBuf> {
+        tools::require(sh, &[windows.mingw])?;
+        let target = windows.rust;
         let mut cargo = cmd!(sh, "cargo build --package clvec --release --target {target}");
         if !sh.path_exists(cmd!(sh, "rustc --print target-libdir --target {target}").read()?) {
             let version = cmd!(sh, "rustc --version").read()?;

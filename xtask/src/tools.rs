@@ -1,19 +1,22 @@
 //! Finds the programs that the tests and packages need, and installs those that are missing.
 
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
     CMake,
     Dotnet,
     FreePascal,
     FreePascalSource,
     Llvm,
-    MinGw,
+    MinGw32,
+    MinGw64,
     OpenCl,
     Python,
     Valgrind,
@@ -22,31 +25,39 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// Installs the tool unless it is there. A failure names what to install.
-    pub fn require(self, sh: &Shell) -> Result<()> {
+    /// The Debian packages to install, if the tool comes from those and is missing.
+    fn missing_packages(self, sh: &Shell) -> Option<&'static str> {
         let (is_present, packages) = match self {
-            Self::Dotnet => return install_dotnet(sh).context("please install the .NET 8 SDK"),
-            Self::Python => {
-                return install_python(sh).context("please install Python 3.11+ with venv");
-            }
+            Self::Dotnet | Self::Python => return None,
             Self::CMake => (has("cmake make pkg-config"), "cmake make pkg-config"),
             Self::FreePascal => (has("fpc"), "fp-compiler fp-units-rtl"),
             Self::FreePascalSource => (sh.path_exists("/usr/share/fpcsrc"), "fpc-source"),
             Self::Llvm => (has("llvm-dlltool llvm-nm llvm-readobj"), "llvm"),
-            Self::MinGw => (
-                has("x86_64-w64-mingw32-gcc i686-w64-mingw32-gcc"),
-                "gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32",
-            ),
+            Self::MinGw32 => (has("i686-w64-mingw32-gcc"), "gcc-mingw-w64-i686-win32"),
+            Self::MinGw64 => (has("x86_64-w64-mingw32-gcc"), "gcc-mingw-w64-x86-64-win32"),
             Self::OpenCl => (has_driver(sh), "pocl-opencl-icd"),
             Self::Valgrind => (has("valgrind"), "valgrind"),
             Self::Wine => (has("wine"), "wine wine64"),
             Self::Zip => (has("zip unzip"), "zip unzip"),
         };
-        if is_present {
-            return Ok(());
-        }
-        apt(sh, packages).with_context(|| format!("please install what Debian calls: {packages}"))
+        (!is_present).then_some(packages)
     }
+}
+
+/// Installs those of the tools that are missing. A failure names what to install.
+pub fn require(sh: &Shell, tools: &[Tool]) -> Result<()> {
+    let packages: BTreeSet<_> = tools.iter().filter_map(|tool| tool.missing_packages(sh)).collect();
+    if !packages.is_empty() {
+        let packages = Vec::from_iter(packages).join(" ");
+        apt(sh, &packages).context(format!("please install what Debian calls: {packages}"))?;
+    }
+    if tools.contains(&Tool::Dotnet) {
+        install_dotnet(sh).context("please install the .NET 8 SDK")?;
+    }
+    if tools.contains(&Tool::Python) {
+        install_python(sh).context("please install Python 3.11+ with venv")?;
+    }
+    Ok(())
 }
 
 /// Where tools that are not system packages go. All checkouts share it.
@@ -57,6 +68,9 @@ fn home(tool: &str) -> PathBuf {
 /// The folder that a script of `xtask/cross` fills. The script runs only the first time.
 pub fn made_by_script(sh: &Shell, name: &str, script: &str, args: &[&str]) -> Result<PathBuf> {
     let folder = home(name);
+    // Two suites may want it at once.
+    let lock = File::create(sh.create_dir(home("locks"))?.join(name))?;
+    lock.lock()?;
     if !folder.join("complete").exists() {
         crate::fresh_dir(sh, &folder)?;
         cmd!(sh, "bash xtask/cross/{script} {folder} {args...}").run()?;
@@ -81,7 +95,8 @@ fn apt(sh: &Shell, packages: &str) -> Result<()> {
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
     let apt_get = || cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get -qq");
     apt_get().arg("update").run()?;
-    Ok(apt_get().args(["install", "--no-install-recommends"]).args(packages.split(' ')).run()?)
+    let install = apt_get().args(["install", "--no-install-recommends"]).args(packages.split(' '));
+    Ok(install.ignore_stdout().run()?)
 }
 
 fn install_dotnet(sh: &Shell) -> Result<()> {
@@ -110,6 +125,17 @@ pub fn dotnet(sh: &Shell) -> Cmd<'_> {
         ("TreatWarningsAsErrors", "true"),
         ("UseSharedCompilation", "false"),
     ])
+}
+
+/// Builds a C# project, with all its output under `out`. Packing runs the analysers; this does not.
+pub fn build_csharp<'a>(sh: &'a Shell, project: &str, out: &Path) -> Cmd<'a> {
+    let options = ["-c", "Release", "-v", "quiet", "-p:RunAnalyzers=false", "--artifacts-path"];
+    dotnet(sh).args(["build", project]).args(options).arg(out)
+}
+
+/// The program that `build_csharp` has made of the project called `name`.
+pub fn csharp_program(out: &Path, name: &str) -> PathBuf {
+    out.join("bin").join(name).join("release").join(format!("{name}.dll"))
 }
 
 fn install_python(sh: &Shell) -> Result<()> {

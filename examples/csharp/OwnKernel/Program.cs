@@ -26,4 +26,4 @@ kernel.SetArgInt32(1, (int)numbers.SDataIndex(0));
 kernel.Enqueue(numbers.CmdQueue, numbers.Length, CPUAdjust: false);
 
 numbers.Max(out double steps, out int longest);
-Console.WriteLine($"longest: {longest}, in {steps} steps");
+Console.WriteLine($"longest: {longest}, in {steps} steps");   // prints: longest: 871, in 178 steps

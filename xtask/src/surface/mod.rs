@@ -24,7 +24,9 @@ fn surfaces(sh: &Shell) -> Result<[Surface; 3]> {
         let baseline = sh.read_file(&path)?.lines().map(str::to_owned).collect();
         Ok(Surface { path, baseline, current })
     };
-    let csharp = tools::dotnet(sh).args(["run", "--project", "tests/surface"]).read()?;
+    let built = crate::target().join("surface");
+    tools::build_csharp(sh, "tests/surface", &built).run()?;
+    let csharp = tools::dotnet(sh).arg(tools::csharp_program(&built, "Surface")).read()?;
     Ok([
         surface("c", header::declarations(sh)?)?,
         surface("pascal", pascal::declarations(sh)?)?,
@@ -48,7 +50,7 @@ pub fn check(sh: &Shell) -> Result<()> {
 
 /// Adds what is new. It removes nothing, so that it cannot hide a break.
 pub fn extend_baseline(sh: &Shell) -> Result<()> {
-    tools::Tool::Dotnet.require(sh)?;
+    tools::require(sh, &[tools::Tool::Dotnet])?;
     for Surface { path, baseline, current } in surfaces(sh)? {
         println!("{path}: {} added", current.difference(&baseline).count());
         let lines = baseline.union(&current).map(|line| format!("{line}\n"));

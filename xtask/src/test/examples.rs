@@ -1,76 +1,88 @@
-//! Every program in the manual and under `examples` compiles without a warning, and runs.
+//! Every program in the manual and under `examples` compiles without a warning, runs on each
+//! device, and prints what its comments of the form `prints: text` say.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use regex_lite::Regex;
+use xshell::Cmd;
 
 use super::Context;
-
-/// The name on a Markdown block, and the extension of a file.
-const LANGUAGES: [(&str, &str); 3] = [("c", "c"), ("pascal", "dpr"), ("csharp", "cs")];
+use crate::tools;
 
 pub fn run(cx: &Context) -> Result<()> {
-    // Some programs have kernels of their own, so all run on the last device: OpenCL.
-    cx.sh.set_var("CLVEC_DEVICE", cx.devices.last().context("there is a device")?);
-    let [c, pascal, csharp] = LANGUAGES.map(|(name, extension)| sources(cx, name, extension));
-
-    for source in c? {
+    for source in [snippets(cx, "c", "c")?, files(cx, "examples/c", "c")?].concat() {
         let program = cx.program(stem(&source)?);
         cx.cc().arg(&source).arg(&cx.library).args(["-lm", "-o"]).arg(&program).quiet().run()?;
-        cx.sh.cmd(program).run()?;
+        check(cx, &source, || cx.sh.cmd(&program))?;
     }
-    for source in pascal? {
+    for source in [snippets(cx, "pascal", "dpr")?, files(cx, "examples/pascal", "dpr")?].concat() {
         cx.fpc().arg(&source).quiet().run()?;
-        cx.sh.cmd(cx.program(stem(&source)?)).run()?;
+        let program = cx.program(stem(&source)?);
+        check(cx, &source, || cx.sh.cmd(&program))?;
     }
+    csharp(cx)
+}
 
-    let csharp = csharp?;
-    build_csharp(cx, &csharp)?;
-    for source in csharp {
-        cx.dotnet().arg(cx.scratch.join(stem(&source)?).join("bin/Example.dll")).run()?;
+/// Each snippet gets a project like that of `dotnet new console`. One build makes them all.
+fn csharp(cx: &Context) -> Result<()> {
+    let mut projects = cx.sh.read_dir("examples/csharp")?;
+    for source in snippets(cx, "csharp", "cs")? {
+        let (name, folder) = (stem(&source)?, cx.sh.create_dir(source.with_extension(""))?);
+        cx.sh.copy_file(&source, folder.join("Program.cs"))?;
+        cx.sh.copy_file("tests/examples/Snippet.csproj", folder.join(format!("{name}.csproj")))?;
+        projects.push(folder);
+    }
+    let out = cx.scratch.join("dotnet");
+    let build = tools::build_csharp(&cx.sh, "tests/examples/All.proj", &out);
+    build.env("Checkout", crate::root()).env("Snippets", &cx.scratch).run()?;
+    for project in projects {
+        let program = tools::csharp_program(&out, stem(&project)?);
+        check(cx, &project.join("Program.cs"), || cx.dotnet().arg(&program))?;
     }
     Ok(())
 }
 
-/// Writes a language's programs to the scratch folder, each named after where it comes from.
-fn sources(cx: &Context, language: &str, extension: &str) -> Result<Vec<PathBuf>> {
-    let files = |folder: &str, extension: &str| -> Result<_> {
-        let mut files = cx.sh.read_dir(folder)?;
-        files.retain(|path| path.extension() == Some(extension.as_ref()));
-        Ok(files)
-    };
+/// Writes the manual's blocks in a language to the scratch folder, named by page and line.
+fn snippets(cx: &Context, language: &str, extension: &str) -> Result<Vec<PathBuf>> {
     let block = Regex::new(&format!(r"(?ms)^ *```{language}\n(.*?)^ *```$"))?;
-    let mut programs = Vec::new();
-    for page in [files(".", "md")?, files("docs", "md")?].concat() {
+    let mut sources = Vec::new();
+    for page in [files(cx, ".", "md")?, files(cx, "docs", "md")?].concat() {
         let text = cx.sh.read_file(&page)?;
         for code in block.captures_iter(&text).filter_map(|found| found.get(1)) {
             let line = text[..code.start()].lines().count();
-            programs.push((format!("{}_{line}", stem(&page)?), code.as_str().to_owned()));
+            let source = cx.scratch.join(format!("{}_{line}.{extension}", stem(&page)?));
+            cx.sh.write_file(&source, code.as_str())?;
+            sources.push(source);
         }
     }
-    for example in files(&format!("examples/{language}"), extension)? {
-        programs.push((stem(&example)?.to_owned(), cx.sh.read_file(&example)?));
-    }
-    ensure!(!programs.is_empty(), "no {language} program was found");
-
-    let write = |(name, code): (String, String)| {
-        let path = cx.scratch.join(format!("{language}_{name}.{extension}"));
-        cx.sh.write_file(&path, code)?;
-        Ok(path)
-    };
-    programs.into_iter().map(write).collect()
+    ensure!(!sources.is_empty(), "the manual has no {language} program");
+    Ok(sources)
 }
 
-/// A project per program, with the settings of `dotnet new console`, all in one build.
-fn build_csharp(cx: &Context, sources: &[PathBuf]) -> Result<()> {
-    for source in sources {
-        let folder = cx.sh.create_dir(cx.scratch.join(stem(source)?))?;
-        cx.sh.copy_file(source, &folder)?;
-        cx.sh.copy_file("tests/examples/Example.csproj", &folder)?;
+fn check<'a>(cx: &'a Context, source: &Path, program: impl Fn() -> Cmd<'a>) -> Result<()> {
+    let code = cx.sh.read_file(source)?;
+    let claim = Regex::new(r"(?m)(?://|/\*) prints: (.*?)(?: \*/)?$")?;
+    let needs_opencl = code.contains("kernel void");
+    // Some programs write a file.
+    let _in_scratch = cx.sh.push_dir(&cx.scratch);
+    for device in cx.devices.iter().filter(|device| !needs_opencl || *device != "cpu") {
+        let output = program().env("CLVEC_DEVICE", device).read()?;
+        println!(
+            "--- {} on {device}\n{output}",
+            source.strip_prefix(crate::root()).unwrap_or(source).display()
+        );
+        for text in claim.captures_iter(&code).map(|found| found[1].to_owned()) {
+            ensure!(output.lines().any(|line| line == text), "it does not print the line `{text}`");
+        }
     }
-    let build = cx.dotnet().args(["build", "tests/examples/All.proj", "-v", "quiet"]);
-    Ok(build.env("Checkout", crate::root()).env("Examples", &cx.scratch).run()?)
+    Ok(())
+}
+
+fn files(cx: &Context, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut files = cx.sh.read_dir(folder)?;
+    files.retain(|path| path.extension() == Some(extension.as_ref()));
+    Ok(files)
 }
 
 fn stem(path: &Path) -> Result<&str> {

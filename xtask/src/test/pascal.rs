@@ -1,4 +1,4 @@
-//! The tests written in Pascal, the examples, and the search for the library.
+//! The tests written in Pascal, and the search for the library.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,6 @@ pub fn run(cx: &Context) -> Result<()> {
     let clean = trace.matches("\n0 unfreed memory blocks").count();
     ensure!(clean == cx.devices.len(), "the heap trace shows a leak:\n{trace}");
 
-    check_examples(cx)?;
     check_loader(cx)
 }
 
@@ -44,20 +43,6 @@ fn check_packages(cx: &Context) -> Result<()> {
         for package in ["clvecRuntime.dpk", "clvecRuntime.lpk"] {
             let text = cx.sh.read_file(Path::new("bindings/delphi").join(package))?;
             ensure!(text.contains(unit), "{package} lacks {unit}");
-        }
-    }
-    Ok(())
-}
-
-fn check_examples(cx: &Context) -> Result<()> {
-    cx.fpc().arg("examples/pascal/Maxwell.dpr").run()?;
-    cx.fpc().arg("examples/pascal/OwnKernel.dpr").run()?;
-    for device in &cx.devices {
-        let example = |name| cx.sh.cmd(cx.program(name)).env("CLVEC_DEVICE", device);
-        // The distribution has its peak at sqrt(2), and a mean of 2 sqrt(2 / pi).
-        expect(example("Maxwell"), &["most likely speed 1.41", "mean speed 1.596"])?;
-        if device != "cpu" {
-            expect(example("OwnKernel"), &["longest: 871, in 178 steps"])?;
         }
     }
     Ok(())
