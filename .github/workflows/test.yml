@@ -17,11 +17,11 @@ jobs:
       matrix:
         include:
           - os: ubuntu-24.04
-          # These two have no OpenCL device, so they leave out the examples, which need one.
+          # These two have no OpenCL device.
           - os: windows-2025
-            options: --device cpu lint rust c pascal csharp accuracy
+            options: --device cpu
           - os: macos-15
-            options: --device cpu lint rust c pascal csharp accuracy
+            options: --device cpu
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     defaults:

@@ -79,7 +79,7 @@ pub fn c_package(sh: &Shell, platform: &Platform, parent: &Path) -> Result<PathB
 }
 
 fn add_documents(sh: &Shell, package: &Path, manual: &str) -> Result<()> {
-    for file in [manual, "docs/reference.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+    for file in [manual, "docs/porting.md", "docs/reference.md", "LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(file, package)?;
     }
     Ok(())
