@@ -10,6 +10,8 @@ pub mod device;
 pub mod opencl;
 pub mod platforms;
 mod pool;
+mod threads;
+mod walk;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -18,8 +20,8 @@ use smallvec::SmallVec;
 
 pub use self::device::Device;
 pub use self::pool::Block;
-use crate::error::Result;
-use crate::ir::{Axis, Program};
+use crate::error::{Result, ensure};
+use crate::ir::{Axis, Leaf, Program};
 
 /// A block of device memory. Only the back end that made it knows its type.
 pub type Memory = Arc<dyn Any + Send + Sync>;
@@ -58,6 +60,29 @@ pub struct Arguments {
     pub inputs: SmallVec<[Place; 4]>,
     pub outputs: SmallVec<[Place; 2]>,
     pub folding: Option<Folding>,
+}
+
+impl Arguments {
+    /// Refuses lists and sizes that do not suit the program.
+    fn check(&self, program: &Program) -> Result<()> {
+        let total = |count: fn(Leaf) -> usize| program.leaves().map(count).sum();
+        ensure!(
+            self.scalars.len() == total(Leaf::scalars)
+                && self.integers.len() == total(Leaf::integers)
+                && self.inputs.len() == total(|leaf| leaf.has_buffer().into())
+                && self.outputs.len() == program.stores.len()
+                && self.folding.is_some() == program.reduction.is_some(),
+            Internal,
+            "a launch's arguments do not match its program"
+        );
+        let len = self.len;
+        ensure!((1..=isize::MAX as u64).contains(&len), Internal, "cannot launch on {len} elements");
+        if let Some(Folding { rows, cols, parts, .. }) = self.folding {
+            let fits = rows.checked_mul(cols) == Some(len) && parts > 0;
+            ensure!(fits, Internal, "cannot fold {len} as {rows} by {cols} in {parts} parts");
+        }
+        Ok(())
+    }
 }
 
 /// Slow work to do without the library's lock, after which the call is tried again.

@@ -11,10 +11,8 @@ mod run;
 mod simd;
 #[cfg(test)]
 mod tests;
-mod threads;
 mod tiling;
 mod transfer;
-mod walk;
 
 use std::mem;
 use std::num::NonZero;
@@ -30,7 +28,7 @@ pub use self::fold::merge_states;
 use self::memory::{Heap, Span};
 use self::run::{Plan, Run};
 use self::simd::Simd;
-use super::{Arguments, Backend, Launch, Memory, Place};
+use super::{Arguments, Backend, Launch, Memory, Place, threads, walk};
 use crate::error::{Result, ensure};
 use crate::ir::{Axis, Precision, Program};
 
@@ -125,6 +123,7 @@ impl Backend for Cpu {
     }
 
     fn launch(&self, program: &Program, arguments: Arguments) -> Result<Launch> {
+        arguments.check(program)?;
         let compile = || Arc::new(Plan::new(program));
         let plan = self.plans.lock().get_or_insert_ref(program, compile).clone();
         self.push(Job::Run(Box::new(Run::new(plan, &arguments, &self.heap)?)))?;

@@ -13,7 +13,7 @@ use super::tiling::Tiling;
 use super::walk::Path;
 use super::{block_len, threads, transfer};
 use crate::backend::{Arguments, Folding};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::ir::{Axis, Element, Flat, Fold, Interned, Leaf, Precision, Program, Walk};
 
 /// A compiled program.
@@ -63,12 +63,9 @@ impl Reduction {
         fold: Interned<Fold>,
         axis: Axis,
         folding: &Folding,
-        len: u64,
         heap: &Heap,
     ) -> Result<Self> {
         let &Folding { rows, cols, parts, ref states } = folding;
-        let fits = rows.checked_mul(cols) == Some(len) && parts > 0;
-        ensure!(fits, Internal, "cannot fold {len} elements as {rows} by {cols} in {parts} parts");
         let [rows, cols, shares] = [rows, cols, parts].map(|n| n as usize);
         let tiling = Tiling { axis, rows, cols, parts: shares, block: fold_block(&fold) };
         let reals = (fold.fields() as i128 * tiling.lines() as i128).saturating_mul(parts.into());
@@ -89,27 +86,15 @@ pub struct Run {
 }
 
 impl Run {
+    /// The arguments have passed [`Arguments::check`].
     pub fn new(plan: Arc<Plan>, arguments: &Arguments, heap: &Heap) -> Result<Self> {
-        let total = |count: fn(Leaf) -> usize| plan.leaves.iter().copied().map(count).sum();
-        ensure!(
-            arguments.scalars.len() == total(Leaf::scalars)
-                && arguments.integers.len() == total(Leaf::integers)
-                && arguments.inputs.len() == total(|leaf| leaf.has_buffer().into())
-                && arguments.outputs.len() == plan.stores.len()
-                && arguments.folding.is_some() == plan.reduction.is_some(),
-            Internal,
-            "a launch's arguments do not match its program"
-        );
         let len = arguments.len;
-        let count = isize::try_from(len).ok().filter(|&count| count > 0);
-        let count = count.ok_or_else(|| error!(Internal, "cannot launch on {len} elements"))?;
-
         let stores = plan.stores.iter().zip(&arguments.outputs);
         let outputs = stores.map(|(&e, place)| Ok((e, heap.elements(place, e, 0..len.into())?)));
         let reduction = plan.reduction.zip(arguments.folding.as_ref());
-        let reduction = reduction.map(|((fold, axis), f)| Reduction::new(fold, axis, f, len, heap));
+        let reduction = reduction.map(|((fold, axis), f)| Reduction::new(fold, axis, f, heap));
         let mut run = Self {
-            len: count as usize,
+            len: len as usize,
             scalars: SmallVec::new(),
             inputs: SmallVec::new(),
             outputs: outputs.collect::<Result<_>>()?,

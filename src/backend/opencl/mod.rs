@@ -1,7 +1,143 @@
-//! Devices behind an OpenCL driver.
+//! Devices behind an OpenCL driver. `docs/kernels.md` describes the kernels and their caches.
 
-use super::platforms::Platform;
+mod budget;
+mod cache;
+mod compiler;
+mod context;
+pub mod custom;
+mod disk;
+mod driver;
+mod kernel;
+mod launch;
+mod listing;
+mod object;
+mod queue;
+mod shape;
+mod shelter;
+mod source;
+mod transfer;
 
-pub fn platforms() -> Vec<Platform> {
-    Vec::new()
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use self::budget::{Budget, Verdict};
+use self::cache::{Cache, compile, only_kernel};
+use self::compiler::Build;
+use self::context::Context;
+use self::launch::Fused;
+use self::listing::Traits;
+pub use self::listing::platforms;
+use self::shape::Style;
+use self::shelter::sheltered;
+use self::transfer::Transfers;
+use super::{Arguments, Backend, Launch, Memory, Place};
+use crate::error::{Result, Status};
+use crate::ir::{Axis, Program};
+use crate::process::settings::{self, Fusion};
+
+struct OpenCl {
+    context: &'static Context,
+    transfers: Transfers,
+    fuser: Fuser,
+}
+
+/// Makes and keeps the kernels of programs. A chore takes a copy with it.
+#[derive(Clone, Copy)]
+struct Fuser {
+    context: &'static Context,
+    style: Style,
+    kernels: &'static Cache<Program, Fused>,
+    budget: &'static Mutex<Budget>,
+}
+
+impl OpenCl {
+    fn open(traits: Traits) -> Result<Self> {
+        let context = sheltered(|| Context::open(traits).map_err(|f| f.or(Status::Unsupported)))?;
+        let budget = Box::leak(Box::new(Mutex::new(Budget::new(Instant::now()))));
+        let style = Style::of(&context.traits);
+        let fuser = Fuser { context, style, kernels: Cache::new(), budget };
+        Ok(Self { context, transfers: Transfers::new(context), fuser })
+    }
+}
+
+impl Fuser {
+    fn verdict(self, program: &Program) -> Verdict {
+        let budgeted = program.is_fused() && settings::get().fusion == Fusion::On;
+        if budgeted { self.budget.lock().judge(program, Instant::now()) } else { Verdict::Compile }
+    }
+
+    fn build(self, program: Program, verdict: Verdict) -> Result<()> {
+        let (flat, fused) = (program.flatten(), program.is_fused());
+        let shape = self.style.shape(&flat);
+        let source = source::generate(&flat, shape, self.context.traits.rounds_correctly);
+        let build = Build::exact(self.context, &source);
+        let finish = |built| Ok(Fused { kernel: only_kernel(built)?, shape });
+        if verdict == Verdict::LoadOnly {
+            let Some(built) = build.load() else {
+                self.budget.lock().missed(program);
+                return Ok(());
+            };
+            return self.kernels.fill(program, || finish(built));
+        }
+        let compile = || {
+            let (start, built) = (Instant::now(), compile(&build));
+            if fused {
+                self.budget.lock().spend(start.elapsed(), Instant::now());
+            }
+            built
+        };
+        self.kernels.fill(program, || finish(build.load().map_or_else(compile, Ok)?))
+    }
+}
+
+impl Backend for OpenCl {
+    fn allocate(&self, bytes: u64) -> Result<Memory> {
+        Ok(Arc::new(self.context.allocate(bytes)?))
+    }
+
+    fn parts(&self, axis: Axis, rows: u64, cols: u64) -> u64 {
+        self.fuser.style.parts(axis, rows, cols)
+    }
+
+    fn launch(&self, program: &Program, arguments: Arguments) -> Result<Launch> {
+        self.context.queue.ensure_alive()?;
+        let fuser = self.fuser;
+        if let Some(fused) = fuser.kernels.get(program) {
+            fused.launch(self.context, fuser.style, program, &arguments)?;
+            return Ok(Launch::Queued);
+        }
+        Ok(match fuser.verdict(program) {
+            Verdict::Decline => Launch::Declined,
+            verdict => {
+                let program = program.clone();
+                Launch::Unbuilt(Box::new(move || fuser.build(program, verdict)))
+            }
+        })
+    }
+
+    fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()> {
+        self.transfers.copy(from, to, bytes)
+    }
+
+    fn send(&self, data: Vec<u8>, to: &Place) -> Result<()> {
+        self.transfers.send(data, to)
+    }
+
+    fn write(&self, data: &[u8], to: &Place) -> Result<()> {
+        self.transfers.write(data, to)
+    }
+
+    fn read(&self, from: &Place, data: &mut [u8]) -> Result<()> {
+        self.transfers.read(from, data)
+    }
+
+    fn settle(&self) -> Result<()> {
+        self.context.queue.settle()
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.context.queue.finish()
+    }
 }

@@ -1,0 +1,115 @@
+//! An open device, and its memory.
+
+use std::ops::Range;
+use std::ptr::{self, null_mut};
+
+use opencl_sys as cl;
+
+use super::driver::{Outcome, Raw, call, create, driver};
+use super::listing::Traits;
+use super::object::Owned;
+use super::queue::Queue;
+use crate::backend::{Memory, Place};
+use crate::error::{Result, Status, ensure, error};
+
+/// It is never dropped, so that nothing calls the driver at exit.
+pub struct Context {
+    pub traits: Traits,
+    pub queue: Queue,
+    /// For what must not wait its turn in the main queue.
+    pub side_queue: Queue,
+    context: Owned,
+}
+
+/// What a [`Memory`] of this back end is.
+pub struct Buffer {
+    memory: Owned,
+    bytes: u64,
+    owner: &'static Context,
+}
+
+impl Buffer {
+    pub fn raw(&self) -> Raw {
+        self.memory.raw()
+    }
+}
+
+impl Context {
+    pub fn open(traits: Traits) -> Outcome<&'static Self> {
+        let Traits { platform, device, .. } = traits;
+        let properties = [cl::CL_CONTEXT_PLATFORM, platform.0.expose_provenance() as isize, 0];
+        // SAFETY: the device belongs to the platform, and the properties end with a zero.
+        let context = unsafe {
+            let none = null_mut();
+            let raw = create!(clCreateContext(properties.as_ptr(), 1, &device.0, none, none))?;
+            Owned::new(raw, driver().clReleaseContext)
+        };
+        let (queue, side_queue) = (Queue::new(&context, device)?, Queue::new(&context, device)?);
+        Ok(Box::leak(Box::new(Self { traits, queue, side_queue, context })))
+    }
+
+    pub fn raw(&self) -> Raw {
+        self.context.raw()
+    }
+
+    pub fn create_buffer(&self, bytes: usize, on_host: bool) -> Outcome<Owned> {
+        let flags = cl::CL_MEM_READ_WRITE | if on_host { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 };
+        // SAFETY: the context is alive, and no host pointer is passed.
+        unsafe {
+            let raw = create!(clCreateBuffer(self.raw(), flags, bytes.max(1), null_mut()))?;
+            Ok(Owned::new(raw, driver().clReleaseMemObject))
+        }
+    }
+
+    /// Drivers put off finding the memory until it is used, and some then abort if there is none.
+    /// Asking for host memory, or else writing a byte, makes them find it now.
+    fn reserve(&self, bytes: usize) -> Outcome<Owned> {
+        let memory = self.create_buffer(bytes, self.traits.shares_memory)?;
+        if !self.traits.shares_memory {
+            static BYTE: u8 = 0;
+            // SAFETY: the buffer has a byte, and `BYTE` lives for ever.
+            let write = |queue, event| unsafe {
+                let to = memory.raw();
+                call!(clEnqueueWriteBuffer(queue, to, 0, 0, 1, &BYTE, 0, null_mut(), event))
+            };
+            self.side_queue.start(write)?.wait()?;
+        }
+        Ok(memory)
+    }
+
+    pub fn allocate(&'static self, bytes: u64) -> Result<Buffer> {
+        self.queue.ensure_alive()?;
+        let size = usize::try_from(bytes).ok().filter(|&size| size <= isize::MAX as usize);
+        let size = size.ok_or_else(|| error!(OutOfMemory, "cannot address {bytes} bytes"))?;
+        let memory = self.reserve(size).or_else(|_| {
+            // Buffers that were released give their memory back only when their commands are done.
+            self.queue.finish()?;
+            self.reserve(size).map_err(|fault| fault.or(Status::OutOfMemory))
+        })?;
+        Ok(Buffer { memory, bytes, owner: self })
+    }
+
+    pub fn buffer<'a>(&self, memory: &'a Memory) -> Option<&'a Buffer> {
+        memory.downcast_ref::<Buffer>().filter(|buffer| ptr::eq(buffer.owner, self))
+    }
+
+    /// The buffer of a place, if it holds the elements of `size` bytes with these indices.
+    pub fn holding<'a>(
+        &self,
+        place: &'a Place,
+        size: u64,
+        indices: Range<i128>,
+    ) -> Result<&'a Buffer> {
+        let buffer = self.buffer(&place.memory);
+        let buffer = buffer.ok_or_else(|| error!(Internal, "the memory is another device's"))?;
+        let byte =
+            |index: i128| index.saturating_mul(size.into()).saturating_add(place.offset.into());
+        let (start, end, bytes) = (byte(indices.start), byte(indices.end), buffer.bytes);
+        ensure!(
+            0 <= start && start <= end && end <= bytes.into(),
+            Internal,
+            "bytes {start}..{end} lie outside a buffer of {bytes}"
+        );
+        Ok(buffer)
+    }
+}

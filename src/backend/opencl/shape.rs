@@ -1,0 +1,147 @@
+//! How work is cut up among work items. `kernels/common.cl` explains the words.
+
+use super::listing::Traits;
+use crate::ir::{Axis, Element, Flat, Leaf};
+
+/// What one access should move on a GPU.
+const PIECE_BYTES: u64 = 16;
+/// The runs that each item of a fold should get at least, and the rows that a sum adds plainly.
+pub const DEPTH: u64 = 4;
+/// The most code, in units of `Op::cost`, that repeating a program's body may come to.
+const UNROLLED_COST: u64 = 640;
+/// On a CPU a work-group is one item, which takes this many runs.
+const CPU_PASSES: u64 = 1024;
+/// The items of a fold down columns that read side by side.
+const STRIP_ITEMS: u64 = 32;
+
+pub fn knob(name: &str, default: u64) -> u64 {
+    static KNOBS: once_cell::sync::Lazy<String> =
+        once_cell::sync::Lazy::new(|| std::env::var("KNOBS").unwrap_or_default());
+    let value = KNOBS.split(',').find_map(|k| k.strip_prefix(name)?.strip_prefix('='));
+    value.map_or(default, |v| v.parse().unwrap())
+}
+
+/// What all of a device's kernels have in common.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub lanes: u64,
+    pub group: u64,
+    /// The work-groups that keep it busy.
+    busy_groups: u64,
+}
+
+/// The shape of one kernel.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub lanes: u64,
+    pub group: u64,
+    pub run: u64,
+    pub batch: u64,
+    pub passes: u64,
+}
+
+/// How a fold is shared out. It follows from the device and the data's shape alone.
+pub struct Teams {
+    /// The elements of a line in each part.
+    pub share: u64,
+    /// The items that work on one share: a power of two.
+    pub size: u64,
+    pub groups: u64,
+}
+
+fn power_of_two_within(n: u64) -> u64 {
+    1 << n.max(1).ilog2()
+}
+
+impl Style {
+    pub fn of(traits: &Traits) -> Self {
+        let busy_groups = knob("busy", 8) * traits.compute_units;
+        if traits.is_cpu {
+            // These compilers vectorise built-in functions only when given vector types.
+            return Self { lanes: 8, group: 1, busy_groups };
+        }
+        let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
+        let group = power_of_two_within(most as u64).min(knob("group", 256));
+        Self { lanes: 1, group, busy_groups }
+    }
+
+    /// Fixed, since the order of merging depends on it.
+    fn fold_run(self) -> u64 {
+        if self.lanes > 1 { 1 } else { 4 }
+    }
+
+    fn fold_width(self) -> u64 {
+        self.fold_run() * self.lanes
+    }
+
+    pub fn shape(self, flat: &Flat) -> Shape {
+        let Self { lanes, group, .. } = self;
+        if lanes > 1 {
+            return Shape { lanes, group, run: 1, batch: 1, passes: CPU_PASSES };
+        }
+        let loaded = flat.leaves.iter().copied().filter(|leaf| leaf.has_buffer());
+        let sizes = loaded.map(Leaf::element).chain(flat.stores.iter().copied());
+        let sizes = sizes.map(Element::bytes);
+        let copies = knob("unrolled", UNROLLED_COST) / u64::from(flat.body.cost()).max(1);
+        let copies = power_of_two_within(copies);
+        let (run, slots) = if flat.reduction.is_some() {
+            // More than this in flight would cost more registers than it hides waiting.
+            let room = knob("flight", DEPTH) * PIECE_BYTES / sizes.sum::<u64>().max(1);
+            (self.fold_run(), copies.min(power_of_two_within(room)).min(DEPTH * self.fold_run()))
+        } else {
+            let per_piece = |size: Option<u64>| size.map_or(1, |size| PIECE_BYTES / size);
+            let slots = copies.min(per_piece(sizes.clone().min()) * knob("slots", 1));
+            (per_piece(sizes.max()).min(slots), slots)
+        };
+        Shape { lanes, group, run, batch: (slots / run).max(1), passes: 1 }
+    }
+
+    pub fn parts(self, axis: Axis, rows: u64, cols: u64) -> u64 {
+        let least_runs = if self.lanes > 1 { CPU_PASSES } else { DEPTH };
+        let Teams { size, groups, .. } = self.teams(axis, rows, cols, 1);
+        let most = match axis {
+            Axis::Rows => cols / (size * least_runs * self.fold_width()),
+            // Each part more costs a state for every column, so these should be long.
+            Axis::Cols => rows / (size * least_runs * DEPTH),
+        };
+        (self.busy_groups / groups).min(most).max(1)
+    }
+
+    pub fn teams(self, axis: Axis, rows: u64, cols: u64, parts: u64) -> Teams {
+        let width = self.fold_width();
+        match axis {
+            Axis::Rows => {
+                let share = cols.div_ceil(parts);
+                // With many rows, small teams spend less of their time merging.
+                let enough = (self.busy_groups * self.group).div_ceil(rows * parts);
+                let size = power_of_two_within(share / (DEPTH * width)).min(self.group);
+                let size = size.min(enough.next_power_of_two().max(knob("team", STRIP_ITEMS)));
+                let share = share.next_multiple_of(size * DEPTH * width);
+                Teams { share, size, groups: (rows * parts).div_ceil(self.group / size) }
+            }
+            Axis::Cols => {
+                let (share, runs) = (rows.div_ceil(parts), cols.div_ceil(width));
+                let across = runs.next_power_of_two().min(knob("strip", STRIP_ITEMS));
+                let size = (self.group / across).clamp(1, power_of_two_within(share / DEPTH));
+                let share = share.next_multiple_of(size * DEPTH);
+                Teams { share, size, groups: runs.div_ceil(self.group / size) * parts }
+            }
+        }
+    }
+}
+
+impl Shape {
+    pub fn width(self) -> u64 {
+        self.run * self.lanes
+    }
+
+    /// The work-groups of a kernel that folds nothing.
+    pub fn groups(self, len: u64) -> u64 {
+        len.div_ceil(self.group * self.passes * self.batch * self.width())
+    }
+
+    /// Whether whole runs can be moved at once, if the first is at this byte.
+    pub fn is_aligned(self, element: Element, offset: u64) -> bool {
+        self.lanes > 1 || offset.is_multiple_of((self.run * element.bytes()).min(PIECE_BYTES))
+    }
+}

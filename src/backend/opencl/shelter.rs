@@ -1,0 +1,74 @@
+//! Keeps the host program as it was while a driver starts up or compiles.
+
+use std::{panic, thread};
+
+use crate::error::{Result, error};
+
+/// Compilers recurse deeply, and the host's threads may have little stack.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Does `work` on a thread of its own, and puts back the signal handlers that it replaces. What
+/// else a driver does to its thread, such as giving it a signal stack, ends with that thread.
+pub fn sheltered<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    #[cfg(unix)]
+    let _handlers = handlers::Saved::new();
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("clvec-driver".into()).stack_size(STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work);
+        let thread = thread.map_err(|cause| error!(OutOfMemory, "no thread can start: {cause}"))?;
+        thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
+}
+
+#[cfg(unix)]
+mod handlers {
+    use std::{mem, ptr};
+
+    use libc::*;
+    use parking_lot::Mutex;
+
+    /// Those that LLVM takes, and so every driver that is built on it.
+    const SIGNALS: [c_int; 16] = [
+        SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGUSR1, SIGSEGV,
+        SIGUSR2, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS,
+    ];
+
+    /// How many threads are in the driver, and the handlers from before the first went in. A later
+    /// one might see the driver's, and so does not look.
+    static HOST: Mutex<(usize, Vec<sigaction>)> = Mutex::new((0, Vec::new()));
+
+    fn current(signal: c_int) -> sigaction {
+        // SAFETY: all zeros is a valid action, and this call only reads the real one into it.
+        unsafe {
+            let mut action = mem::zeroed();
+            sigaction(signal, ptr::null(), &mut action);
+            action
+        }
+    }
+
+    pub struct Saved(());
+
+    impl Saved {
+        pub fn new() -> Self {
+            let (visitors, actions) = &mut *HOST.lock();
+            if *visitors == 0 {
+                *actions = SIGNALS.map(current).into();
+            }
+            *visitors += 1;
+            Self(())
+        }
+    }
+
+    impl Drop for Saved {
+        fn drop(&mut self) {
+            let (visitors, actions) = &mut *HOST.lock();
+            *visitors -= 1;
+            for (signal, action) in SIGNALS.into_iter().zip(actions) {
+                if current(signal).sa_sigaction != action.sa_sigaction {
+                    // SAFETY: the action is the host's own.
+                    unsafe { sigaction(signal, action, ptr::null_mut()) };
+                }
+            }
+        }
+    }
+}

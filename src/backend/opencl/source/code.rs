@@ -1,0 +1,73 @@
+//! Straight-line code as OpenCL C statements. Instruction `n` becomes the variable `r<n>`.
+
+use crate::ir::{Code, Op, Precision, Reg, Source};
+
+pub fn real(precision: Precision) -> &'static str {
+    precision.pick("float", "double")
+}
+
+/// Ends the names of a precision's types and helpers.
+pub fn suffix(precision: Precision) -> &'static str {
+    precision.pick("f32", "f64")
+}
+
+/// By its bits, which no compiler or locale can read differently.
+pub fn constant(precision: Precision, value: f64) -> String {
+    match precision {
+        Precision::Single => format!("as_float({:#x}u) /* {value:?} */", (value as f32).to_bits()),
+        Precision::Double => format!("as_double({:#x}ul) /* {value:?} */", value.to_bits()),
+    }
+}
+
+/// `params` has an expression for each of the code's inputs.
+pub fn statements(code: &Code, params: &[String], rounds_correctly: bool) -> String {
+    let lines = code.instrs.iter().enumerate().map(|(n, instr)| {
+        let (precision, suffix) = (instr.precision, suffix(instr.precision));
+        let constant = |bits| constant(precision, f64::from_bits(bits));
+        let (kind, value) = match &instr.source {
+            Source::Param(param) => ("pack", params[*param as usize].clone()),
+            Source::Const(bits) => ("pack", constant(*bits)),
+            Source::Opaque(bits) => ("pack", format!("hide_{suffix}({}, zero)", constant(*bits))),
+            Source::Op(op, args) => {
+                let kind = if op.gives_mask() { "mask" } else { "pack" };
+                (kind, expression(*op, precision, args, rounds_correctly))
+            }
+        };
+        format!("  {kind}_{suffix} r{n} = {value};\n")
+    });
+    lines.collect()
+}
+
+fn expression(op: Op, precision: Precision, args: &[Reg], rounds_correctly: bool) -> String {
+    use Op::*;
+    let (suffix, name) = (suffix(precision), format!("{op:?}").to_lowercase());
+    let plain: Vec<String> = args.iter().map(|arg| format!("r{arg}")).collect();
+    // The results of inexact functions would change with what the compiler knows of their operands.
+    let hidden: Vec<String> = plain.iter().map(|x| format!("hide_{suffix}({x}, zero)")).collect();
+    let infix = |operator: &str| plain.join(&format!(" {operator} "));
+    let call = |name: &str, args: &[String]| format!("{name}({})", args.join(", "));
+    let corrected = precision == Precision::Single && !rounds_correctly;
+    match op {
+        Div if corrected => call("rounded_divide", &plain),
+        Sqrt if corrected => call("rounded_sqrt", &plain),
+        Add => infix("+"),
+        Sub => infix("-"),
+        Mul => infix("*"),
+        Div => infix("/"),
+        Less => infix("<"),
+        LessEqual => infix("<="),
+        Equal => infix("=="),
+        And => infix("&"),
+        Or => infix("|"),
+        Neg => call("-", &plain),
+        Not => call("!", &plain),
+        Select => format!("{} ? {} : {}", plain[0], plain[1], plain[2]),
+        Convert => call(&format!("JOIN(convert_, PACKED({}))", real(precision)), &plain),
+        Abs => call("fabs", &plain),
+        Sqrt | Fma | CopySign | Floor | Ceil | Trunc | Rint | Fmod => call(&name, &plain),
+        Max | Logb | Ldexp => call(&format!("{name}_{suffix}"), &plain),
+        Exp2 | Log2 | Sin | Cos | Tan => call(&format!("{name}_{suffix}"), &hidden),
+        Exp | Exp10 | Expm1 | Log | Log10 | Log1p | Pow | Cbrt | Asin | Acos | Atan | Atan2
+        | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | Erf | Erfc => call(&name, &hidden),
+    }
+}

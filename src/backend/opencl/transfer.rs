@@ -1,0 +1,216 @@
+//! Moving bytes to, from and within a device.
+//!
+//! A card reaches only pinned host memory at full speed, and one thread cannot fill that fast
+//! enough. So a large transfer is cut into stripes, each with a thread and a pinned stage.
+
+use std::ptr::null_mut;
+
+use once_cell::sync::OnceCell;
+use opencl_sys as cl;
+use parking_lot::Mutex;
+
+use super::context::{Buffer, Context};
+use super::driver::{Outcome, call, create};
+use super::object::Owned;
+use super::queue::Event;
+use crate::backend::{Place, threads};
+use crate::error::{Result, Status};
+
+const STRIPES: usize = 8;
+/// Half of a stage: one half is copied while the other travels.
+const CHUNK: usize = 2 << 20;
+/// Less than this gains nothing from stages.
+const LEAST_STAGED: usize = 2 * CHUNK;
+
+/// Pinned host memory, mapped for good.
+struct Stage {
+    _buffer: Owned,
+    start: *mut u8,
+}
+
+// SAFETY: it is plain memory, which only the holder of the stage uses.
+unsafe impl Send for Stage {}
+
+impl Stage {
+    fn new(context: &Context) -> Outcome<Self> {
+        let buffer = context.create_buffer(2 * CHUNK, true)?;
+        let (queue, flags) = (context.side_queue.raw(), cl::CL_MAP_READ | cl::CL_MAP_WRITE);
+        // SAFETY: the whole buffer is mapped, and the call waits for that.
+        let start = unsafe {
+            let (from, size, none) = (buffer.raw(), 2 * CHUNK, null_mut());
+            create!(clEnqueueMapBuffer(queue, from, 1, flags, 0, size, 0, none, null_mut()))
+        }?;
+        Ok(Self { _buffer: buffer, start })
+    }
+
+    fn half(&self, chunk: usize) -> *mut u8 {
+        self.start.wrapping_add(chunk % 2 * CHUNK)
+    }
+}
+
+/// A checked position in a buffer.
+#[derive(Clone, Copy)]
+struct At<'a>(&'a Buffer, usize);
+
+impl At<'_> {
+    fn plus(self, bytes: usize) -> Self {
+        Self(self.0, self.1 + bytes)
+    }
+}
+
+pub struct Transfers {
+    context: &'static Context,
+    stages: [Mutex<OnceCell<Stage>>; STRIPES],
+}
+
+impl Transfers {
+    pub fn new(context: &'static Context) -> Self {
+        Self { context, stages: Default::default() }
+    }
+
+    /// None if there is nothing to move, which OpenCL would refuse.
+    fn locate<'a>(&self, place: &'a Place, bytes: u64) -> Result<Option<At<'a>>> {
+        self.context.queue.ensure_alive()?;
+        let buffer = self.context.holding(place, 1, 0..bytes.into())?;
+        Ok((bytes > 0).then_some(At(buffer, place.offset as usize)))
+    }
+
+    fn accepted<T>(&self, outcome: Outcome<T>) -> Result<T> {
+        outcome.map_err(|fault| self.context.queue.refusal(fault, Status::Internal))
+    }
+
+    pub fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()> {
+        let places = self.locate(from, bytes)?.zip(self.locate(to, bytes)?);
+        let Some((At(from, start), At(to, at))) = places else { return Ok(()) };
+        // SAFETY: both ranges lie inside their buffers.
+        self.accepted(self.context.queue.submit(Vec::new(), |queue, event| unsafe {
+            let (from, to, len) = (from.raw(), to.raw(), bytes as usize);
+            call!(clEnqueueCopyBuffer(queue, from, to, start, at, len, 0, null_mut(), event))
+        }))
+    }
+
+    pub fn send(&self, data: Vec<u8>, to: &Place) -> Result<()> {
+        let (from, len) = (data.as_ptr(), data.len());
+        let Some(At(to, at)) = self.locate(to, len as u64)? else { return Ok(()) };
+        // SAFETY: the range lies inside the buffer, and the queue keeps the data.
+        self.accepted(self.context.queue.submit(data, |queue, event| unsafe {
+            call!(clEnqueueWriteBuffer(queue, to.raw(), 0, at, len, from, 0, null_mut(), event))
+        }))
+    }
+
+    /// # Safety
+    /// Both ends have `len` bytes, and the host's are left alone until the event is waited for.
+    unsafe fn start_write(&self, from: *const u8, At(to, at): At, len: usize) -> Outcome<Event> {
+        // SAFETY: the caller's promise.
+        self.context.queue.start(|queue, event| unsafe {
+            call!(clEnqueueWriteBuffer(queue, to.raw(), 0, at, len, from, 0, null_mut(), event))
+        })
+    }
+
+    /// # Safety
+    /// As for [`Self::start_write`].
+    unsafe fn start_read(&self, At(from, at): At, to: *mut u8, len: usize) -> Outcome<Event> {
+        // SAFETY: the caller's promise.
+        self.context.queue.start(|queue, event| unsafe {
+            call!(clEnqueueReadBuffer(queue, from.raw(), 0, at, len, to, 0, null_mut(), event))
+        })
+    }
+
+    pub fn write(&self, data: &[u8], to: &Place) -> Result<()> {
+        let (queue, mark) = (&self.context.queue, self.context.queue.mark());
+        let Some(to) = self.locate(to, data.len() as u64)? else { return Ok(()) };
+        if let Some(stripe) = self.stripe_len(data.len()) {
+            self.in_stripes(data.chunks(stripe), |n, data, stage| {
+                self.write_stripe(data, to.plus(n * stripe), stage)
+            })?;
+        } else {
+            // SAFETY: the range has been checked, and the command is waited for.
+            let event = unsafe { self.start_write(data.as_ptr(), to, data.len()) };
+            queue.wait(&self.accepted(event)?)?;
+        }
+        queue.confirm(mark)
+    }
+
+    pub fn read(&self, from: &Place, data: &mut [u8]) -> Result<()> {
+        let (queue, mark) = (&self.context.queue, self.context.queue.mark());
+        let Some(from) = self.locate(from, data.len() as u64)? else { return Ok(()) };
+        if let Some(stripe) = self.stripe_len(data.len()) {
+            self.in_stripes(data.chunks_mut(stripe), |n, data, stage| {
+                self.read_stripe(from.plus(n * stripe), data, stage)
+            })?;
+        } else {
+            // SAFETY: the range has been checked, and the command is waited for.
+            let event = unsafe { self.start_read(from, data.as_mut_ptr(), data.len()) };
+            queue.wait(&self.accepted(event)?)?;
+        }
+        queue.confirm(mark)
+    }
+
+    /// The length of a stripe, if stages are worth using and there are enough of them.
+    fn stripe_len(&self, bytes: usize) -> Option<usize> {
+        if self.context.traits.shares_memory || bytes < LEAST_STAGED {
+            return None;
+        }
+        let stripe = bytes.div_ceil(STRIPES).next_multiple_of(CHUNK);
+        let exists = |stage: &Mutex<OnceCell<_>>| {
+            stage.lock().get_or_try_init(|| Stage::new(self.context)).is_ok()
+        };
+        self.stages[..bytes.div_ceil(stripe)].iter().all(exists).then_some(stripe)
+    }
+
+    /// A transfer that stops halfway cannot be undone, so any failure loses the device. No stage
+    /// is used after that, which matters since a command may still be at it.
+    fn in_stripes<T: Send>(
+        &self,
+        stripes: impl Iterator<Item = T>,
+        transfer: impl Fn(usize, T, &Stage) -> Outcome + Sync,
+    ) -> Result<()> {
+        let queue = &self.context.queue;
+        let stripes: Vec<_> = stripes.map(|stripe| Mutex::new(Some(stripe))).collect();
+        threads::share(stripes.len(), u32::MAX.into(), |numbers| {
+            for n in numbers {
+                let (stripe, stage) = (stripes[n].lock().take(), self.stages[n].lock());
+                if let (Some(stripe), Some(stage)) = (stripe, stage.get())
+                    && queue.ensure_alive().is_ok()
+                    && let Err(fault) = transfer(n, stripe, stage)
+                {
+                    queue.lose(fault);
+                }
+            }
+        });
+        queue.ensure_alive()
+    }
+
+    fn write_stripe(&self, data: &[u8], to: At, stage: &Stage) -> Outcome {
+        let mut travelling: [Option<Event>; 2] = [None, None];
+        for (n, chunk) in data.chunks(CHUNK).enumerate() {
+            travelling[n % 2].take().map_or(Ok(()), |event| event.wait())?;
+            // SAFETY: this half has room for a chunk, and its last command is done.
+            travelling[n % 2] = Some(unsafe {
+                stage.half(n).copy_from_nonoverlapping(chunk.as_ptr(), chunk.len());
+                self.start_write(stage.half(n), to.plus(n * CHUNK), chunk.len())
+            }?);
+            self.context.queue.flush()?;
+        }
+        travelling.iter().flatten().try_for_each(Event::wait)
+    }
+
+    fn read_stripe(&self, from: At, data: &mut [u8], stage: &Stage) -> Outcome {
+        let len = data.len();
+        let start = |n: usize| {
+            let left = len.saturating_sub(n * CHUNK).min(CHUNK);
+            // SAFETY: this half has room for a chunk, and its last one has been copied out.
+            let start = || unsafe { self.start_read(from.plus(n * CHUNK), stage.half(n), left) };
+            (left > 0).then(start).transpose()
+        };
+        let mut travelling = [start(0)?, start(1)?];
+        for (n, chunk) in data.chunks_mut(CHUNK).enumerate() {
+            travelling[n % 2].take().map_or(Ok(()), |event| event.wait())?;
+            // SAFETY: the chunk has arrived in this half.
+            unsafe { stage.half(n).copy_to_nonoverlapping(chunk.as_mut_ptr(), chunk.len()) };
+            travelling[n % 2] = start(n + 2)?;
+            self.context.queue.flush()?;
+        }
+        Ok(())
+    }
+}
