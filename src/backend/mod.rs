@@ -10,6 +10,8 @@ pub mod device;
 pub mod opencl;
 pub mod platforms;
 mod pool;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod walk;
 
@@ -76,7 +78,11 @@ impl Arguments {
             "a launch's arguments do not match its program"
         );
         let len = self.len;
-        ensure!((1..=isize::MAX as u64).contains(&len), Internal, "cannot launch on {len} elements");
+        ensure!(
+            (1..=isize::MAX as u64).contains(&len),
+            Internal,
+            "cannot launch on {len} elements"
+        );
         if let Some(Folding { rows, cols, parts, .. }) = self.folding {
             let fits = rows.checked_mul(cols) == Some(len) && parts > 0;
             ensure!(fits, Internal, "cannot fold {len} as {rows} by {cols} in {parts} parts");

@@ -10,7 +10,7 @@ mod routine;
 mod run;
 mod simd;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tiling;
 mod transfer;
 

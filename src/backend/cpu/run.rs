@@ -59,12 +59,7 @@ struct Reduction {
 }
 
 impl Reduction {
-    fn new(
-        fold: Interned<Fold>,
-        axis: Axis,
-        folding: &Folding,
-        heap: &Heap,
-    ) -> Result<Self> {
+    fn new(fold: Interned<Fold>, axis: Axis, folding: &Folding, heap: &Heap) -> Result<Self> {
         let &Folding { rows, cols, parts, ref states } = folding;
         let [rows, cols, shares] = [rows, cols, parts].map(|n| n as usize);
         let tiling = Tiling { axis, rows, cols, parts: shares, block: fold_block(&fold) };

@@ -107,7 +107,7 @@ fn is_usable(device: Id) -> Outcome<bool> {
         && flag(device, cl::CL_DEVICE_ENDIAN_LITTLE)? == cfg!(target_endian = "little"))
 }
 
-pub(super) fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
+fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
     let keys = [
         ("name", cl::CL_DEVICE_NAME),
         ("vendor", cl::CL_DEVICE_VENDOR),

@@ -15,6 +15,8 @@ mod queue;
 mod shape;
 mod shelter;
 mod source;
+#[cfg(test)]
+pub(super) mod tests;
 mod transfer;
 
 use std::sync::Arc;

@@ -47,7 +47,7 @@ pub struct Query<F>(pub F);
 /// The [`Query`] for an entry point and its leading arguments, whose objects must be alive.
 macro_rules! query {
     ($name:ident($($argument:expr),*)) => {
-        $crate::backend::opencl::object::Query(move |size, value, needed| {
+        $crate::backend::opencl::object::Query(|size, value, needed| {
             $crate::backend::opencl::driver::call!($name($($argument,)* size, value, needed))
         })
     };

@@ -14,7 +14,7 @@ use super::driver::{Outcome, call, create};
 use super::object::Owned;
 use super::queue::Event;
 use crate::backend::{Place, threads};
-use crate::error::{Result, Status};
+use crate::error::{Result, Status, ensure};
 
 const STRIPES: usize = 8;
 /// Half of a stage: one half is copied while the other travels.
@@ -82,6 +82,8 @@ impl Transfers {
     pub fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()> {
         let places = self.locate(from, bytes)?.zip(self.locate(to, bytes)?);
         let Some((At(from, start), At(to, at))) = places else { return Ok(()) };
+        let apart = !std::ptr::eq(from, to) || start.abs_diff(at) as u64 >= bytes;
+        ensure!(apart, Internal, "a copy overlaps its source");
         // SAFETY: both ranges lie inside their buffers.
         self.accepted(self.context.queue.submit(Vec::new(), |queue, event| unsafe {
             let (from, to, len) = (from.raw(), to.raw(), bytes as usize);

@@ -57,7 +57,11 @@ impl Program {
             ("source", source.len(), MOST_SOURCE_BYTES),
             ("options", options.len(), MOST_OPTION_BYTES),
         ] {
-            ensure!(len <= most, InvalidArgument, "{len} bytes of {what} exceed the {most} allowed");
+            ensure!(
+                len <= most,
+                InvalidArgument,
+                "{len} bytes of {what} exceed the {most} allowed"
+            );
         }
         // Text that was joined from several files may have a byte order mark from each.
         let source = source.replace('\u{feff}', "").replace("\r\n", "\n") + "\n";
@@ -112,7 +116,11 @@ impl Kernel {
 
     fn set(&self, kernel: &Locked, index: usize, argument: &Argument) -> Result<()> {
         let (name, arity, traits) = (&self.name, self.arity(), &self.context.traits);
-        ensure!(index < arity, InvalidArgument, "{name:?} has {arity} arguments, so none is {index}");
+        ensure!(
+            index < arity,
+            InvalidArgument,
+            "{name:?} has {arity} arguments, so none is {index}"
+        );
         let parameter = &self.parameters[index];
         let refuse = |why: &str| -> Error {
             let type_name = &parameter.type_name;
@@ -165,7 +173,10 @@ impl Kernel {
             grid.local_sizes = &required[..sizes.len().min(3)];
         }
         self.check_grid(grid, required)?;
-        arguments.iter().enumerate().try_for_each(|(n, argument)| self.set(&kernel, n, argument))?;
+        arguments
+            .iter()
+            .enumerate()
+            .try_for_each(|(n, argument)| self.set(&kernel, n, argument))?;
 
         // Some drivers leave the arguments out of their figure, and abort when memory runs out.
         let local = |argument: &Argument| if let Argument::Local(n) = argument { *n } else { 0 };
@@ -192,7 +203,8 @@ impl Kernel {
         );
         let most = (u64::MAX >> (64 - traits.address_bits.clamp(32, 64))).min(isize::MAX as u64);
         let product = |list: &[usize]| list.iter().fold(1, |n: u64, &m| n.saturating_mul(m as u64));
-        let mut ends = sizes.iter().zip(offsets).map(|(&n, &at)| (n as u64).saturating_add(at as u64));
+        let mut ends =
+            sizes.iter().zip(offsets).map(|(&n, &at)| (n as u64).saturating_add(at as u64));
         ensure!(
             product(sizes) <= most && ends.all(|end| end <= most),
             InvalidArgument,

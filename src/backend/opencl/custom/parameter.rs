@@ -32,16 +32,15 @@ impl Parameter {
         // SAFETY: the kernel is alive.
         let count = unsafe { query!(clGetKernelInfo(kernel.raw(), cl::CL_KERNEL_NUM_ARGS)) };
         let parameter = |index| {
+            let (raw, key) = (kernel.raw(), cl::CL_KERNEL_ARG_TYPE_NAME);
             // SAFETY: the kernel is alive.
-            let info = |key| unsafe {
-                let raw = kernel.raw();
-                query!(clGetKernelArgInfo(raw, index, key))
-            };
-            let type_name = info(cl::CL_KERNEL_ARG_TYPE_NAME).text()?;
-            let access: u32 = info(cl::CL_KERNEL_ARG_ACCESS_QUALIFIER).value()?;
+            let type_name = unsafe { query!(clGetKernelArgInfo(raw, index, key)) }.text()?;
+            // SAFETY: as above.
+            let info = |key| unsafe { query!(clGetKernelArgInfo(raw, index, key)) }.value::<u32>();
+            let access = info(cl::CL_KERNEL_ARG_ACCESS_QUALIFIER)?;
             let is_other = access != cl::CL_KERNEL_ARG_ACCESS_NONE
                 || ["sampler_t", "queue_t"].contains(&&*type_name);
-            let sort = match info(cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER).value()? {
+            let sort = match info(cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER)? {
                 _ if is_other => Sort::Other,
                 cl::CL_KERNEL_ARG_ADDRESS_PRIVATE => Sort::Value,
                 cl::CL_KERNEL_ARG_ADDRESS_LOCAL => Sort::Local,
@@ -54,7 +53,8 @@ impl Parameter {
 
     /// The inverse of `to_string`.
     pub fn parse(text: &str) -> Option<Self> {
-        let parse = |&(sort, letter)| Some(Self { sort, type_name: text.strip_prefix(letter)?.into() });
+        let parse =
+            |&(sort, letter)| Some(Self { sort, type_name: text.strip_prefix(letter)?.into() });
         SORTS.iter().find_map(parse)
     }
 

@@ -81,7 +81,8 @@ impl Pieces {
             pieces.store(&format!("out{n}"), element, parts);
         }
         if let Some((fold, _)) = flat.reduction {
-            pieces.fields += &format!("  {} terms[{}][WIDTH];\n", real(fold.precision), fold.terms());
+            pieces.fields +=
+                &format!("  {} terms[{}][WIDTH];\n", real(fold.precision), fold.terms());
             for (n, term) in results.iter().enumerate() {
                 pieces.results += &format!("  PUT(values->terms[{n}], slot, r{term});\n");
             }

@@ -1,4 +1,4 @@
-//! Every primitive against the system's C library, on each instruction set.
+//! Every primitive against the system's C library, on each device.
 
 use std::f64::consts::{FRAC_PI_4, LN_2, SQRT_2};
 
@@ -15,6 +15,7 @@ unsafe extern "C" {
     safe fn ldexp(x: f64, n: i32) -> f64;
 }
 
+const EXACT: [f64; 2] = [0.0; 2];
 const SAMPLES: usize = 30_000;
 
 fn specials(precision: Precision) -> Vec<f64> {
@@ -69,28 +70,38 @@ fn check_on(
     name: &str,
     precision: Precision,
     [xs, ys]: &[Vec<f64>; 2],
-    bound: f64,
+    [own_bound, opencl_bound]: [f64; 2],
     define: impl Fn(Real, Real) -> Real,
     reference: impl Fn(f64, f64) -> f64,
 ) {
     let formula = formula(&[precision; 2], |x| vec![define(x[0], x[1])]);
-    for cpu in devices() {
-        let case = format!("{name} in {precision} precision on {:?}", cpu.simd);
-        let results = cpu.map(precision, formula, &[xs, ys]);
+    for device in devices() {
+        let bound = match device.sort {
+            Sort::BuiltIn => own_bound,
+            // It has the same driver's functions, which are not worth compiling twice.
+            Sort::Imitation if opencl_bound > 0.0 => continue,
+            Sort::OpenCl | Sort::Imitation => opencl_bound,
+        };
+        let case = format!("{name} in {precision} precision on {}", device.name);
+        let results = device.map(precision, formula, &[xs, ys]);
         for ((&x, &y), &actual) in xs.iter().zip(ys).zip(&results) {
             let expected = reference(x, y);
             let error = ulps(formula.result.precision, actual, expected);
+            // The correction of a sloppy division rounds subnormal quotients twice.
+            let twice = device.sort == Sort::Imitation && expected.abs() < f32::MIN_POSITIVE.into();
+            let bound = if twice && name == "x / y" { 1.0 } else { bound };
             assert!(error <= bound, "{case} of {x:e}, {y:e} is {actual:e}, not {expected:e}");
         }
         for (start, len) in (0..xs.len() - 70).step_by(97).zip((1..70).cycle()) {
             let piece = start..start + len;
-            let alone = cpu.map(precision, formula, &[&xs[piece.clone()], &ys[piece.clone()]]);
+            let alone = device.map(precision, formula, &[&xs[piece.clone()], &ys[piece.clone()]]);
             assert_eq!(bits(&alone), bits(&results[piece]), "{case} from {start}");
         }
     }
 }
 
-/// Checks each function in both precisions, to the number of ulps given first.
+/// Checks each function in both precisions, to the ulps given first: on the built-in device, and
+/// what OpenCL 1.2 requires.
 macro_rules! check {
     ($bound:expr; $(|$x:ident, $y:ident| $define:expr => $reference:expr;)*) => {
         for precision in PRECISIONS {
@@ -105,7 +116,7 @@ macro_rules! check {
 
 #[test]
 fn arithmetic_is_correctly_rounded() {
-    check! { 0.0;
+    check! { EXACT;
         |x, y| x + y => x + y;
         |x, y| x - y => x - y;
         |x, y| x * y => x * y;
@@ -134,8 +145,8 @@ fn only_fma_is_fused() {
             let single = (x as f32).mul_add(y as f32, -round(x * y) as f32);
             precision.pick(single.into(), x.mul_add(y, -(x * y)))
         };
-        check_on("fma", precision, &operands, 0.0, |x, y| x.fma(y, -(x * y)), fused);
-        check_on("x·y + x", precision, &operands, 0.0, |x, y| x * y + x, |x, y| round(x * y) + x);
+        check_on("fma", precision, &operands, EXACT, |x, y| x.fma(y, -(x * y)), fused);
+        check_on("x·y + x", precision, &operands, EXACT, |x, y| x * y + x, |x, y| round(x * y) + x);
     }
 }
 
@@ -146,14 +157,14 @@ fn ldexp_rounds_once() {
         let limits = [30, 300, 2200, 1 << 29];
         let mut exponent = |limit: i32| precision.round(random.i32(-limit..limit).into());
         let ns = limits.into_iter().cycle().take(xs.len()).map(&mut exponent).collect();
-        check_on("ldexp", precision, &[xs, ns], 0.0, Real::ldexp, |x, n| ldexp(x, n as i32));
+        check_on("ldexp", precision, &[xs, ns], EXACT, Real::ldexp, |x, n| ldexp(x, n as i32));
     }
 }
 
 #[test]
 fn masks_select() {
     let pick = |holds, x, y| if holds { x } else { y };
-    check! { 0.0;
+    check! { EXACT;
         |x, y| x.lt(y).select(x, y) => pick(x < y, x, y);
         |x, y| x.le(y).select(x, y) => pick(x <= y, x, y);
         |x, y| x.eq(y).select(1.0, y) => pick(x == y, 1.0, y);
@@ -164,8 +175,8 @@ fn masks_select() {
 }
 
 #[test]
-fn exponentials_and_logarithms_are_within_two_ulps() {
-    check! { 2.0;
+fn exponentials_and_logarithms_are_accurate() {
+    check! { [2.0, 3.0];
         |x, _y| x.exp() => x.exp();
         |x, _y| x.exp2() => x.exp2();
         |x, _y| x.exp10() => 10f64.powf(x);
@@ -174,34 +185,38 @@ fn exponentials_and_logarithms_are_within_two_ulps() {
         |x, _y| x.log2() => x.log2();
         |x, _y| x.log10() => x.log10();
         |x, _y| x.log1p() => x.ln_1p();
-        |x, y| x.pow(y) => x.powf(y);
         |x, _y| x.cbrt() => x.cbrt();
     }
+    check! { [2.0, 16.0]; |x, y| x.pow(y) => x.powf(y); }
 }
 
 #[test]
-fn circular_functions_are_within_two_ulps() {
-    check! { 2.0;
+fn circular_functions_are_accurate() {
+    check! { [2.0, 4.0];
         |x, _y| x.sin() => x.sin();
         |x, _y| x.cos() => x.cos();
-        |x, _y| x.tan() => x.tan();
         |x, _y| x.asin() => x.asin();
         |x, _y| x.acos() => x.acos();
-        |x, _y| x.atan() => x.atan();
-        |x, y| x.atan2(y) => x.atan2(y);
     }
+    check! { [2.0, 5.0];
+        |x, _y| x.tan() => x.tan();
+        |x, _y| x.atan() => x.atan();
+    }
+    check! { [2.0, 6.0]; |x, y| x.atan2(y) => x.atan2(y); }
 }
 
 /// The reference is itself up to two ulps off for these.
 #[test]
-fn hyperbolic_and_error_functions_are_within_four_ulps() {
-    check! { 4.0;
+fn hyperbolic_and_error_functions_are_accurate() {
+    check! { [4.0, 5.0];
         |x, _y| x.sinh() => x.sinh();
         |x, _y| x.cosh() => x.cosh();
         |x, _y| x.tanh() => x.tanh();
         |x, _y| x.asinh() => asinh(x);
         |x, _y| x.acosh() => acosh(x);
         |x, _y| x.atanh() => atanh(x);
+    }
+    check! { [4.0, 16.0];
         |x, _y| x.erf() => erf(x);
         |x, _y| x.erfc() => erfc(x);
     }
@@ -213,8 +228,8 @@ fn powers_of_two_are_exact() {
         let (least, greatest) = precision.pick((-149, 127), (-1074, 1023));
         let table = (least..=greatest).map(|n| (f64::from(n), ldexp(1.0, n)));
         let table: [Vec<f64>; 2] = table.unzip::<_, _, Vec<_>, Vec<_>>().into();
-        check_on("exp2", precision, &table, 0.0, |n, _| n.exp2(), |_, power| power);
-        check_on("log2", precision, &table, 0.0, |_, power| power.log2(), |n, _| n);
+        check_on("exp2", precision, &table, EXACT, |n, _| n.exp2(), |_, power| power);
+        check_on("log2", precision, &table, EXACT, |_, power| power.log2(), |n, _| n);
     }
 }
 
@@ -229,6 +244,50 @@ fn large_exponents_do_not_magnify_the_error_of_pow() {
             if random.bool() { (x, precision.round(y)) } else { (-x, precision.round(y).round()) }
         };
         let operands = (0..SAMPLES).map(pair).unzip::<_, _, Vec<_>, Vec<_>>().into();
-        check_on("pow", precision, &operands, 2.0, Real::pow, f64::powf);
+        check_on("pow", precision, &operands, [2.0, 16.0], Real::pow, f64::powf);
+    }
+}
+
+/// A compiler could blend the end of one function with the start of the next, or evaluate a
+/// function of a constant with another library.
+#[test]
+fn fusion_changes_no_bit() {
+    let steps: [fn(Real) -> Real; 12] = [
+        Real::exp,
+        Real::log1p,
+        |x| x * 0.7,
+        |x| x + 0.3,
+        Real::log10,
+        Real::sin,
+        Real::exp2,
+        Real::atanh,
+        |x| x.lt(1.0).select(0.37, 1.91),
+        Real::tanh,
+        |x| x.constant(1.234),
+        Real::erf,
+    ];
+    for precision in PRECISIONS {
+        let [xs, _] = operands(precision);
+        let formulas = steps.map(|step| formula(&[precision], |x| vec![step(x[0])]));
+        // Each pair of neighbours is applied to the input, and stored.
+        let mut fused = Program { stores: smallvec![], ..copying(load(precision)) };
+        for pair in formulas.windows(2) {
+            let id = fused.steps.len() as u16;
+            fused.steps.push(Step::Call(pair[0], smallvec![0]));
+            fused.steps.push(Step::Call(pair[1], smallvec![id]));
+            fused.stores.push(id + 1);
+        }
+        for device in devices().filter(|device| device.sort != Sort::Imitation) {
+            let outputs: Vec<_> =
+                fused.stores.iter().map(|_| device.blank(precision, xs.len())).collect();
+            let input = device.upload(precision, &xs);
+            device.run(&fused, arguments(xs.len(), &[&input], &Vec::from_iter(&outputs)));
+            for (n, output) in outputs.iter().enumerate() {
+                let first = device.map(precision, formulas[n], &[&xs]);
+                let expected = device.map(precision, formulas[n + 1], &[&first]);
+                let actual = device.download(precision, output, xs.len());
+                assert!(bits(&actual) == bits(&expected), "pair {n}, {precision}, {}", device.name);
+            }
+        }
     }
 }

@@ -29,7 +29,7 @@ fn arg_max(precision: Precision) -> Interned<Fold> {
 
 /// Folds values and their positions, and gives the final state of each line.
 fn reduce(
-    cpu: &Cpu,
+    device: &Rig,
     fold: Interned<Fold>,
     axis: Axis,
     data: &[f64],
@@ -44,15 +44,15 @@ fn reduce(
         reduction: Some(Reduction { fold, operands: smallvec![0, 1], axis }),
     };
     let reals = fold.fields() * parts * lines;
-    let (states, stored) = (cpu.blank(precision, reals), cpu.blank(precision, data.len()));
+    let (states, stored) = (device.blank(precision, reals), device.blank(precision, data.len()));
     let (rows, cols) = (rows as u64, cols as u64);
     let folding = Some(Folding { rows, cols, parts: parts as u64, states: states.clone() });
-    let arguments = arguments(data.len(), &[&cpu.upload(precision, data)], &[&stored]);
-    cpu.run(&program, Arguments { integers: smallvec![0], folding, ..arguments });
-    assert!(cpu.download(precision, &stored, data.len()) == data);
+    let arguments = arguments(data.len(), &[&device.upload(precision, data)], &[&stored]);
+    device.run(&program, Arguments { integers: smallvec![0], folding, ..arguments });
+    assert!(device.download(precision, &stored, data.len()) == data);
 
     let size = precision.bytes() as usize;
-    let states = cpu.bytes(&states, reals * size);
+    let states = device.bytes(&states, reals * size);
     let merge = |line| {
         let shares = states.chunks(size).skip(line).step_by(lines).flatten().copied();
         let misaligned: Vec<u8> = [0].into_iter().chain(shares).collect();
@@ -79,9 +79,11 @@ fn each_element_is_folded_once_into_its_own_line() {
         (37, 100),
         (35, 1100),
         (3, 20_000),
+        (260, 384),
     ];
     let mut random = fastrand::Rng::with_seed(3);
-    for (cpu, precision) in PRECISIONS.into_iter().flat_map(|p| devices().map(move |cpu| (cpu, p)))
+    for (device, precision) in
+        PRECISIONS.into_iter().flat_map(|p| devices().map(move |device| (device, p)))
     {
         let (sum, arg_max) = (sum(precision), arg_max(precision));
         for ((rows, cols), axis) in
@@ -104,13 +106,14 @@ fn each_element_is_folded_once_into_its_own_line() {
                 let k = *line.iter().min_by_key(|&&k| -data[k] as i32).unwrap();
                 vec![data[k], k as f64]
             };
-            let natural = cpu.parts(axis, rows as u64, cols as u64) as usize;
+            let natural = device.parts(axis, rows as u64, cols as u64) as usize;
             for parts in [natural, 3, if lines.len() == 1 { 2001 } else { 8 }] {
-                let case = format!("{axis:?} of {rows} by {cols} in {parts} parts");
+                let case =
+                    format!("{axis:?} of {rows} by {cols} in {parts} parts on {}", device.name);
                 let expected: Vec<_> = lines.iter().map(total).collect();
-                assert!(reduce(&cpu, sum, axis, &data, cols, parts) == expected, "{case}");
+                assert!(reduce(device, sum, axis, &data, cols, parts) == expected, "{case}");
                 let expected: Vec<_> = lines.iter().map(best).collect();
-                assert!(reduce(&cpu, arg_max, axis, &data, cols, parts) == expected, "{case}");
+                assert!(reduce(device, arg_max, axis, &data, cols, parts) == expected, "{case}");
             }
         }
     }
@@ -121,14 +124,52 @@ fn a_long_single_sum_is_accurate_and_the_same_every_time() {
     let mut random = fastrand::Rng::with_seed(4);
     let data: Vec<f64> = (0..1_000_003).map(|_| random.f32().into()).collect();
     let (fold, len) = (sum(Single), data.len());
-    let run = |cpu: Cpu| {
-        let parts = cpu.parts(Axis::Rows, 1, len as u64) as usize;
-        reduce(&cpu, fold, Axis::Rows, &data, len, parts).remove(0)
+    let run = |device: &Rig| {
+        let parts = device.parts(Axis::Rows, 1, len as u64) as usize;
+        reduce(device, fold, Axis::Rows, &data, len, parts).remove(0)
     };
-    let state = run(Cpu::new());
-    let error = (state[0] + state[1]) / data.iter().sum::<f64>() - 1.0;
-    assert!(error.abs() < f64::from(f32::EPSILON) / 2.0, "{error}");
-    devices().for_each(|cpu| assert_eq!(run(cpu), state));
+    let first = run(devices().next().unwrap());
+    for device in devices() {
+        let state = run(device);
+        let error = (state[0] + state[1]) / data.iter().sum::<f64>() - 1.0;
+        assert!(error.abs() < f64::from(f32::EPSILON) / 2.0, "{error} on {}", device.name);
+        assert_eq!(state, if device.sort == Sort::BuiltIn { first.clone() } else { run(device) });
+    }
+}
+
+#[test]
+fn the_order_of_merging_depends_on_neither_the_program_nor_alignment() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let (lift, merge) =
+        (trace(&[Single], <[_]>::to_vec), trace(&[Single; 2], |s| vec![s[0] + s[1]]));
+    let fold = intern(Fold { precision: Single, lift, merge, neutral: vec![0.0], additive: true });
+    // So long that it is given a kernel of another shape, and yet it changes nothing.
+    let detour = formula(&[Single], |x| vec![(0..100).fold(x[0], |x, _| -x)]);
+    for (device, axis) in devices().flat_map(|d| [(d, Axis::Rows), (d, Axis::Cols)]) {
+        let reduction = |id| Some(Reduction { fold, operands: smallvec![id], axis });
+        let direct =
+            Program { reduction: reduction(0), stores: smallvec![], ..copying(load(Single)) };
+        let fused = Program { reduction: reduction(1), ..program(&[load(Single)], detour) };
+        for (rows, cols) in [(1, 70_001), (300, 260), (2000, 12)] {
+            let (len, parts) = ((rows * cols) as usize, device.parts(axis, rows, cols));
+            let reals = (parts * if axis == Axis::Rows { rows } else { cols }) as usize;
+            let data: Vec<f64> = (0..=len).map(|_| random.f64() - 0.5).collect();
+            let states = |program, input: Place, outputs: &[&Place]| {
+                let states = device.blank(Single, reals);
+                let folding = Some(Folding { rows, cols, parts, states: states.clone() });
+                device.run(program, Arguments { folding, ..arguments(len, &[&input], outputs) });
+                device.download(Single, &states, reals)
+            };
+            let expected = states(&direct, device.upload(Single, &data[1..]), &[]);
+            let odd = advance(&device.upload(Single, &data), 4);
+            assert!(states(&direct, odd.clone(), &[]) == expected, "{axis:?} on {}", device.name);
+            assert!(
+                states(&fused, odd.clone(), &[&odd]) == expected,
+                "{axis:?} on {}",
+                device.name
+            );
+        }
+    }
 }
 
 #[test]

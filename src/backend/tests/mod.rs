@@ -1,35 +1,67 @@
-//! The device is tested as the graph uses it, through [`Backend`].
+//! Every back end is tested as the graph uses it, through [`Backend`].
 
 mod folds;
 mod leaves;
 mod ops;
 mod queue;
 
+use std::ops::Deref;
+
+use once_cell::sync::Lazy;
 use smallvec::smallvec;
 
-use super::Cpu;
-use super::simd::Simd;
-use crate::backend::{Arguments, Backend, Launch, Place};
+use super::{Arguments, Backend, Launch, Place, cpu, opencl};
+use crate::error::{Result, Status};
 use crate::ir::Precision::{self, Double, Single};
 use crate::ir::{Element, Formula, Interned, Leaf, Program, Real, Step, trace};
 
 const PRECISIONS: [Precision; 2] = [Single, Double];
 
-/// A device for each instruction set that this processor has.
-fn devices() -> impl Iterator<Item = Cpu> {
-    Simd::available().map(|simd| Cpu { simd, ..Cpu::new() })
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    BuiltIn,
+    OpenCl,
+    /// A CPU that is given the kernels and transfers of a GPU.
+    Imitation,
 }
 
-fn intern<T>(value: T) -> Interned<T> {
+/// A back end under test.
+pub struct Rig {
+    pub name: String,
+    pub sort: Sort,
+    pub backend: &'static dyn Backend,
+}
+
+impl Deref for Rig {
+    type Target = dyn Backend;
+    fn deref(&self) -> &Self::Target {
+        self.backend
+    }
+}
+
+pub fn devices() -> impl Iterator<Item = &'static Rig> {
+    static RIGS: Lazy<Vec<Rig>> =
+        Lazy::new(|| cpu::tests::rigs().chain(opencl::tests::rigs()).collect());
+    RIGS.iter()
+}
+
+pub fn status<T>(result: Result<T>) -> Option<Status> {
+    result.err().map(|error| error.status)
+}
+
+pub fn intern<T>(value: T) -> Interned<T> {
     Interned(Box::leak(Box::new(value)))
 }
 
-fn formula(params: &[Precision], define: impl FnOnce(&[Real]) -> Vec<Real>) -> Interned<Formula> {
+pub fn formula(
+    params: &[Precision],
+    define: impl FnOnce(&[Real]) -> Vec<Real>,
+) -> Interned<Formula> {
     intern(Formula::new(trace(params, define)))
 }
 
 /// A program that stores a formula of its leaves.
-fn program(leaves: &[Leaf], formula: Interned<Formula>) -> Program {
+pub fn program(leaves: &[Leaf], formula: Interned<Formula>) -> Program {
     let count = leaves.len() as u16;
     let mut steps: Vec<Step> = leaves.iter().copied().map(Step::Leaf).collect();
     steps.push(Step::Call(formula, (0..count).collect()));
@@ -37,15 +69,15 @@ fn program(leaves: &[Leaf], formula: Interned<Formula>) -> Program {
 }
 
 /// A program that stores its one leaf.
-fn copying(leaf: Leaf) -> Program {
+pub fn copying(leaf: Leaf) -> Program {
     Program { steps: vec![Step::Leaf(leaf)], stores: smallvec![0], reduction: None }
 }
 
-fn load(precision: Precision) -> Leaf {
+pub fn load(precision: Precision) -> Leaf {
     Leaf::Load(Element::real(precision))
 }
 
-fn arguments(len: usize, inputs: &[&Place], outputs: &[&Place]) -> Arguments {
+pub fn arguments(len: usize, inputs: &[&Place], outputs: &[&Place]) -> Arguments {
     Arguments {
         len: len as u64,
         inputs: inputs.iter().copied().cloned().collect(),
@@ -54,17 +86,21 @@ fn arguments(len: usize, inputs: &[&Place], outputs: &[&Place]) -> Arguments {
     }
 }
 
-fn advance(place: &Place, bytes: u64) -> Place {
+pub fn advance(place: &Place, bytes: u64) -> Place {
     Place { memory: place.memory.clone(), offset: place.offset + bytes }
 }
 
+pub fn ramp(len: usize) -> Vec<f64> {
+    (1..=len).map(|n| n as f64).collect()
+}
+
 /// The bits of numbers, with all NaNs alike.
-fn bits(values: &[f64]) -> Vec<u64> {
+pub fn bits(values: &[f64]) -> Vec<u64> {
     values.iter().map(|&x| if x.is_nan() { f64::NAN } else { x }.to_bits()).collect()
 }
 
-impl Cpu {
-    fn upload(&self, precision: Precision, values: &[f64]) -> Place {
+impl Rig {
+    pub fn upload(&self, precision: Precision, values: &[f64]) -> Place {
         let bytes: Vec<u8> = match precision {
             Single => values.iter().flat_map(|&x| (x as f32).to_ne_bytes()).collect(),
             Double => values.iter().flat_map(|x| x.to_ne_bytes()).collect(),
@@ -75,17 +111,17 @@ impl Cpu {
     }
 
     /// Room for `len` reals, filled with a number that no test expects.
-    fn blank(&self, precision: Precision, len: usize) -> Place {
+    pub fn blank(&self, precision: Precision, len: usize) -> Place {
         self.upload(precision, &vec![-777.0; len])
     }
 
-    fn bytes(&self, place: &Place, len: usize) -> Vec<u8> {
+    pub fn bytes(&self, place: &Place, len: usize) -> Vec<u8> {
         let mut bytes = vec![0; len];
         self.read(place, &mut bytes).unwrap();
         bytes
     }
 
-    fn download(&self, precision: Precision, place: &Place, len: usize) -> Vec<f64> {
+    pub fn download(&self, precision: Precision, place: &Place, len: usize) -> Vec<f64> {
         let bytes = self.bytes(place, len * precision.bytes() as usize);
         match precision {
             Single => bytes.as_chunks().0.iter().map(|&x| f32::from_ne_bytes(x).into()).collect(),
@@ -93,12 +129,23 @@ impl Cpu {
         }
     }
 
-    fn run(&self, program: &Program, arguments: Arguments) {
-        assert!(matches!(self.launch(program, arguments), Ok(Launch::Queued)));
+    /// Launches as the graph does, but until the program is no longer declined.
+    pub fn try_run(&self, program: &Program, arguments: Arguments) -> Result<()> {
+        loop {
+            match self.launch(program, arguments.clone())? {
+                Launch::Queued => return Ok(()),
+                Launch::Unbuilt(build) => build()?,
+                Launch::Declined => {}
+            }
+        }
+    }
+
+    pub fn run(&self, program: &Program, arguments: Arguments) {
+        self.try_run(program, arguments).unwrap_or_else(|cause| panic!("{}: {cause}", self.name));
     }
 
     /// A real formula of whole vectors of one precision.
-    fn map(
+    pub fn map(
         &self,
         precision: Precision,
         formula: Interned<Formula>,
