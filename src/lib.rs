@@ -3,6 +3,10 @@
 //!
 //! The C ABI and the bindings are the public interface. The Rust one is internal.
 
+pub mod ffi;
+
+pub mod api;
+
 pub mod graph;
 pub mod math;
 

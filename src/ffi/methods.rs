@@ -5769,7 +5769,7 @@ pub extern "C" fn DotProd_Int_Vec_Vec_Vec(
         let vec1 = Part::new("Vec1", vec1, 0);
         let vec2 = Part::new("Vec2", vec2, 0);
         let buffer = Part::new("Buffer", buffer, 0);
-        api::reduce::dot_into(call.at(dst_index), vec1, vec2, false, buffer)
+        api::statistic::dot_at(call.at(dst_index), vec1, vec2, false, buffer)
     })
 }
 
@@ -5790,7 +5790,7 @@ pub extern "C" fn DotProd_Int_Vec_Vec_Vec_Idx(
         let vec1 = Part::new("Vec1", vec1, vec1_index);
         let vec2 = Part::new("Vec2", vec2, vec2_index);
         let buffer = Part::new("Buffer", buffer, 0);
-        api::reduce::dot_into(call.at(dst_index), vec1, vec2, false, buffer)
+        api::statistic::dot_at(call.at(dst_index), vec1, vec2, false, buffer)
     })
 }
 
@@ -5810,7 +5810,7 @@ pub extern "C" fn DotProd_Int_Vec_Vec_Bool_Vec(
         let vec2 = Part::new("Vec2", vec2, 0);
         let conj_vec = conj_vec != 0;
         let buffer = Part::new("Buffer", buffer, 0);
-        api::reduce::dot_into(call.at(dst_index), vec1, vec2, conj_vec, buffer)
+        api::statistic::dot_at(call.at(dst_index), vec1, vec2, conj_vec, buffer)
     })
 }
 

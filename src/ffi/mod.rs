@@ -4,8 +4,10 @@
 //! stated count until the call returns, and text ends with a zero byte.
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
+mod float_state;
 mod guard;
 mod pointer;
+mod resident;
 
 mod library;
 

@@ -22,6 +22,11 @@ impl Lines {
         Self { device, axis: Axis::Rows, rows: 1, cols: len }
     }
 
+    /// One element for each line.
+    pub fn results(self) -> Domain {
+        Domain { device: self.device, len: self.count() }
+    }
+
     pub fn count(self) -> u64 {
         match self.axis {
             Axis::Rows => self.rows,

@@ -30,7 +30,7 @@ pub(super) enum Ran {
 
 impl Graph {
     /// Where the value's elements lie in order, once it is computed.
-    pub(super) fn store(&mut self, domain: Domain, value: &Value, why: Reason) -> Attempt<Span> {
+    pub fn store(&mut self, domain: Domain, value: &Value, why: Reason) -> Attempt<Span> {
         loop {
             if let Some(span) = value.location() {
                 return Ok(span);

@@ -64,8 +64,10 @@ impl Graph {
         walk: Walk,
         [a, b]: [i64; 2],
     ) -> Attempt<Value> {
-        if domain.len == 0 {
-            return Ok(value.clone());
+        if let Form::Scalar(scalar) = value.state().form
+            && (walk != Walk::Spread || domain.len == 0)
+        {
+            return Ok(Value::scalar(scalar, value.element()));
         }
         let span = self.store(domain, value, Reason::Reorder)?;
         Ok(Value::new(value.element(), Form::Gather(span, walk, [0, a, b])))

@@ -45,10 +45,7 @@ fn trace_numbers(
         let number = |operand: &Element| {
             let own;
             (own, parts) = parts.split_at(operand.parts());
-            match *own {
-                [re, im] => Complex { re, im }.into(),
-                _ => own[0].into(),
-            }
+            Number::of(own)
         };
         define(&operands.iter().map(number).collect::<Vec<Number>>()).unwrap_or_default()
     });
@@ -96,6 +93,41 @@ impl Function {
 pub enum Scalar {
     Real(f64),
     Complex(Complex64),
+}
+
+impl Scalar {
+    pub fn is_complex(self) -> bool {
+        matches!(self, Self::Complex(_))
+    }
+
+    pub fn value(self) -> Complex64 {
+        match self {
+            Self::Real(x) => x.into(),
+            Self::Complex(z) => z,
+        }
+    }
+
+    pub fn element(self, precision: Precision) -> Element {
+        Element { precision, complex: self.is_complex() }
+    }
+}
+
+impl From<f64> for Scalar {
+    fn from(x: f64) -> Self {
+        Self::Real(x)
+    }
+}
+
+impl From<Complex64> for Scalar {
+    fn from(z: Complex64) -> Self {
+        Self::Complex(z)
+    }
+}
+
+impl From<bool> for Scalar {
+    fn from(flag: bool) -> Self {
+        Self::Real(flag.into())
+    }
 }
 
 /// A function of one leading operand and then of `scalars`, rounded to that operand's precision.

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod complex;
 mod exponential;
+pub mod extreme;
 mod function;
 mod inverse;
 mod logarithm;
@@ -13,6 +14,7 @@ mod number;
 mod parts;
 mod power;
 mod ramp;
+pub mod reduce;
 mod root;
 mod rounding;
 mod threshold;

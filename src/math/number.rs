@@ -33,6 +33,14 @@ impl Number {
         }
     }
 
+    /// The inverse of [`Number::parts`].
+    pub fn of(parts: &[Real]) -> Self {
+        match *parts {
+            [re, im] => Complex { re, im }.into(),
+            _ => parts[0].into(),
+        }
+    }
+
     pub fn parts(self) -> Vec<Real> {
         match self {
             Self::Real(x) => vec![x],
@@ -78,6 +86,11 @@ impl Number {
             Self::Real(x) => x.abs(),
             Self::Complex(z) => z.modulus(),
         }
+    }
+
+    /// The greatest magnitude of a part.
+    pub fn extent(self) -> Real {
+        self.complex().map_or_else(|| self.modulus(), Complex::extent)
     }
 
     /// The squared modulus, with no care for range.

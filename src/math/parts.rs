@@ -31,6 +31,7 @@ pub static MUL_I: Function = Function::new(|x| {
     Some(product.into())
 });
 
+pub static PROMOTE: Function = Function::new(|x| Some(x[0].promoted().into()));
 pub static REAL_TO_CPLX: Function =
     Function::new(|x| Some(Complex::new(x[0].real()?, x[1].real()?).into()));
 pub static EXPJ: Function = Function::new(|x| Some(Complex::cis(x[0].real()?).into()));

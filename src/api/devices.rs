@@ -1,0 +1,133 @@
+//! Devices: their handles, their descriptions, and which one new objects go to.
+
+use std::cell::Cell;
+use std::ffi::CStr;
+
+use once_cell::sync::Lazy;
+use parking_lot::RwLock;
+
+use super::handles::invalid;
+use super::world::transact;
+use super::{Handle, item, look_up};
+use crate::backend::Device;
+use crate::backend::device::DeviceKind;
+use crate::backend::platforms::{self, BUILT_IN, PLATFORMS, Platform};
+use crate::error::Result;
+use crate::process::settings;
+
+/// The handle of the built-in device; the others follow it. The upper half is even, and that of a
+/// handle in the table never is.
+const FIRST_HANDLE: Handle = 0xDE71_CE00 << 32;
+
+static CHOSEN_BY_ENVIRONMENT: Lazy<Result<&'static Device>> = Lazy::new(|| {
+    let selector = settings::get().device.clone();
+    selector
+        .map_or_else(|| Ok(platforms::default_device()), |selector| platforms::select(&selector))
+});
+static CHOSEN_FOR_PROCESS: RwLock<Option<&'static Device>> = RwLock::new(None);
+
+thread_local! {
+    static CHOSEN_FOR_THREAD: Cell<Option<&'static Device>> = const { Cell::new(None) };
+}
+
+/// In the order of their handles. No driver is loaded until the second is asked for.
+fn numbered() -> impl Iterator<Item = &'static Device> {
+    let others = std::iter::once_with(platforms::devices).flatten();
+    [*BUILT_IN].into_iter().chain(others.filter(|device| device.info.kind != DeviceKind::BuiltIn))
+}
+
+pub(super) fn handle(device: &Device) -> Handle {
+    FIRST_HANDLE + numbered().take_while(|other| *other != device).count() as Handle
+}
+
+pub(super) fn resolve(handle: Handle) -> Result<&'static Device> {
+    let number = handle.checked_sub(FIRST_HANDLE).and_then(|number| u16::try_from(number).ok());
+    let device = number.and_then(|number| numbered().nth(number.into()));
+    device.ok_or_else(|| invalid("the device", handle, "device"))
+}
+
+pub(super) fn current() -> Result<&'static Device> {
+    let chosen = CHOSEN_FOR_THREAD.get().or_else(|| *CHOSEN_FOR_PROCESS.read());
+    chosen.map_or_else(|| CHOSEN_BY_ENVIRONMENT.clone(), Ok)
+}
+
+pub fn current_handle() -> Result<Handle> {
+    current().map(handle)
+}
+
+fn optional(handle: Handle) -> Result<Option<&'static Device>> {
+    (handle != 0).then(|| resolve(handle)).transpose()
+}
+
+pub fn set_for_thread(device: Handle) -> Result<()> {
+    optional(device).map(|device| CHOSEN_FOR_THREAD.set(device))
+}
+
+pub fn set_default(device: Handle) -> Result<()> {
+    optional(device).map(|device| *CHOSEN_FOR_PROCESS.write() = device)
+}
+
+pub fn find(selector: &str) -> Result<Handle> {
+    platforms::select(selector).map(handle)
+}
+
+fn platform(index: i64) -> Result<&'static Platform> {
+    item("platform", &PLATFORMS, index)
+}
+
+pub fn platform_count() -> Result<i64> {
+    Ok(PLATFORMS.len() as i64)
+}
+
+pub fn platform_text(index: i64, key: &str) -> Result<&'static CStr> {
+    Ok(look_up(&platform(index)?.texts, key)?)
+}
+
+pub fn device_count(platform_index: i64) -> Result<i64> {
+    Ok(platform(platform_index)?.devices.len() as i64)
+}
+
+pub fn device_at(platform_index: i64, index: i64) -> Result<Handle> {
+    Ok(handle(item("device", &platform(platform_index)?.devices, index)?))
+}
+
+pub fn text(device: Handle, key: &str) -> Result<&'static CStr> {
+    Ok(look_up(&resolve(device)?.info.texts, key)?)
+}
+
+pub fn number(device: Handle, key: &str) -> Result<i64> {
+    let device = resolve(device)?;
+    let (info, clamp) = (&device.info, |number: u64| i64::try_from(number).unwrap_or(i64::MAX));
+    let mut numbers = vec![
+        ("is_gpu", (info.kind == DeviceKind::Gpu).into()),
+        ("is_cpu", matches!(info.kind, DeviceKind::Cpu | DeviceKind::BuiltIn).into()),
+        ("is_built_in", (info.kind == DeviceKind::BuiltIn).into()),
+        ("fp64", info.fp64.into()),
+        ("compute_units", clamp(info.compute_units)),
+        ("clock_mhz", clamp(info.clock_mhz)),
+        ("global_memory", clamp(info.memory)),
+        ("max_allocation", clamp(info.max_allocation)),
+    ];
+    numbers.extend(&info.numbers);
+    // The place among the platforms comes last, since it takes loading every driver.
+    if look_up(&numbers, key).is_err() {
+        for (platform, platform_index) in PLATFORMS.iter().zip(0..) {
+            if let Some(index) = platform.devices.iter().position(|&other| other == device) {
+                numbers
+                    .extend([("platform_index", platform_index), ("device_index", index as i64)]);
+            }
+        }
+    }
+    look_up(&numbers, key).copied()
+}
+
+pub fn finish(device: Handle) -> Result<()> {
+    let device = resolve(device)?;
+    let backend = device.backend()?;
+    transact(|world| world.graph.run_pending(device))?;
+    backend.finish()
+}
+
+pub fn trim(device: Handle) -> Result<()> {
+    resolve(device).map(Device::trim)
+}

@@ -1,0 +1,50 @@
+//! Counters and settings.
+
+use super::{count, look_up};
+use crate::error::{Result, error};
+use crate::ir::Precision;
+use crate::process::settings::{self, Fusion};
+use crate::process::{counters, log};
+
+pub fn counter(name: &str) -> Result<i64> {
+    Ok(look_up(counters::BY_NAME, name)?.get())
+}
+
+pub fn fusion() -> Result<i32> {
+    Ok(settings::checked()?.fusion as i32)
+}
+
+pub fn set_fusion(code: i32) -> Result<()> {
+    let mode =
+        [Fusion::Off, Fusion::On, Fusion::Always].into_iter().find(|&mode| mode as i32 == code);
+    let unknown =
+        || error!(InvalidArgument, "the mode is {code}, not 0 (off), 1 (on) or 2 (always)");
+    let mode = mode.ok_or_else(unknown)?;
+    settings::change(|settings| settings.fusion = mode);
+    Ok(())
+}
+
+pub fn default_precision() -> Result<Precision> {
+    Ok(settings::checked()?.precision)
+}
+
+pub fn set_default_precision(precision: Precision) -> Result<()> {
+    settings::change(|settings| settings.precision = precision);
+    Ok(())
+}
+
+pub fn set_cache_dir(path: &str) -> Result<()> {
+    settings::change(|settings| settings.cache_dir = (!path.is_empty()).then(|| path.into()));
+    Ok(())
+}
+
+pub fn set_memory_limit(bytes: i64) -> Result<()> {
+    let bytes = count("the limit", bytes)?;
+    settings::change(|settings| settings.memory_limit = (bytes > 0).then_some(bytes));
+    Ok(())
+}
+
+pub fn set_log(sink: Option<log::Sink>) -> Result<()> {
+    log::set_sink(sink);
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Creating, describing and freeing objects.
+
+use super::handles::Entry;
+use super::object::Object;
+use super::world::{inspect, transact, with_handles};
+use super::{Class, Handle, Part, devices, library};
+use crate::error::Result;
+use crate::graph::Reason;
+use crate::ir::Element;
+use crate::process::counters::LIVE_OBJECTS;
+
+pub fn create(class: Class, device: Option<Handle>) -> Result<Handle> {
+    let precision = library::default_precision()?;
+    let device = device.map_or_else(devices::current, devices::resolve)?;
+    // Opening a device is slow, so it happens here and never under the lock.
+    device.backend()?;
+    let object = Object::new(class, device, precision)?;
+    let handle = with_handles(|handles| handles.insert(Entry::Object(object)))?;
+    LIVE_OBJECTS.add(1);
+    Ok(handle)
+}
+
+pub fn free(handle: Handle) -> Result<()> {
+    with_handles(|handles| {
+        handles.view(Part::receiver(handle, 0))?;
+        handles.remove(handle);
+        LIVE_OBJECTS.add(-1);
+        Ok(())
+    })
+}
+
+pub fn reset(handle: Handle) -> Result<()> {
+    let precision = library::default_precision()?;
+    with_handles(|handles| {
+        let object = handles.object_mut(Part::receiver(handle, 0))?;
+        *object = Object::new(object.class, object.own.device, precision)?;
+        Ok(())
+    })
+}
+
+pub fn finish(handle: Handle) -> Result<()> {
+    let device = transact(|world| {
+        let this = world.handles.view(Part::receiver(handle, 0))?;
+        world.graph.flush(this.storage(), Reason::Finish)?;
+        Ok(this.device())
+    })?;
+    device.backend()?.finish()
+}
+
+pub struct Description {
+    pub len: i64,
+    pub rows: i64,
+    pub cols: i64,
+    pub element: Element,
+    pub is_window: bool,
+    pub device: Handle,
+}
+
+pub fn describe(handle: Handle) -> Result<Description> {
+    inspect(Part::receiver(handle, 0), |this| {
+        Ok(Description {
+            len: this.len() as i64,
+            rows: this.shape().rows as i64,
+            cols: this.shape().cols as i64,
+            element: this.element(),
+            is_window: this.is_window(),
+            device: devices::handle(this.device()),
+        })
+    })
+}

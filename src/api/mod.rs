@@ -1,0 +1,110 @@
+//! The reference API's rules: sizes, kinds, ranges and views.
+//!
+//! A call checks everything, then records or runs its work, and changes its objects last. So one
+//! that fails has changed nothing, and one that has to wait can simply start again.
+
+pub mod access;
+pub mod custom;
+pub mod devices;
+pub mod elementwise;
+pub mod extreme;
+pub mod fill;
+pub mod library;
+pub mod lifetime;
+pub mod norm;
+pub mod reduce;
+pub mod reorder;
+pub mod size;
+pub mod statistic;
+pub mod transfer;
+pub mod window;
+
+mod formula;
+mod handles;
+mod host;
+mod object;
+mod snapshot;
+mod target;
+mod view;
+mod world;
+
+pub use object::Class;
+
+use crate::error::{Result, error};
+use crate::ir::{Element, Precision};
+
+pub type Handle = u64;
+
+/// As a length: up to the end of the data.
+const TO_END: i64 = -1;
+
+/// An object that a call names, and where its range starts.
+#[derive(Clone, Copy)]
+pub struct Part {
+    /// The parameter's name, for messages.
+    label: &'static str,
+    handle: Handle,
+    index: i64,
+}
+
+impl Part {
+    pub fn new(label: &'static str, handle: Handle, index: i64) -> Self {
+        Self { label, handle, index }
+    }
+
+    fn receiver(handle: Handle, index: i64) -> Self {
+        Self::new("Self", handle, index)
+    }
+}
+
+/// The receiver of a method, and the `Len` of an indexed form.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub this: Part,
+    len: Option<i64>,
+}
+
+impl Call {
+    pub fn whole(handle: Handle) -> Self {
+        Self { this: Part::receiver(handle, 0), len: None }
+    }
+
+    pub fn indexed(handle: Handle, index: i64, len: i64) -> Self {
+        Self { this: Part::receiver(handle, index), len: Some(len) }
+    }
+
+    pub fn at(self, index: i64) -> Self {
+        Self { this: Part { index, ..self.this }, ..self }
+    }
+}
+
+pub fn precision(code: i32) -> Result<Precision> {
+    match code {
+        0 => Ok(Precision::Single),
+        1 => Ok(Precision::Double),
+        _ => Err(error!(InvalidArgument, "the precision is {code}, not 0 (single) or 1 (double)")),
+    }
+}
+
+pub fn element(precision_code: i32, is_complex: i32) -> Result<Element> {
+    Ok(Element { precision: precision(precision_code)?, complex: is_complex != 0 })
+}
+
+/// A size or the like, as the caller gave it.
+fn count(name: &str, number: i64) -> Result<u64> {
+    u64::try_from(number).map_err(|_| error!(InvalidArgument, "{name} = {number} is negative"))
+}
+
+/// The item at a position that the caller gave.
+fn item<'a, T>(name: &str, items: &'a [T], index: i64) -> Result<&'a T> {
+    let item = usize::try_from(index).ok().and_then(|index| items.get(index));
+    item.ok_or_else(|| error!(RangeOverrun, "there is no {name} {index}: Count = {}", items.len()))
+}
+
+/// The value of a key that the caller gave.
+fn look_up<'a, T>(table: &'a [(&str, T)], key: &str) -> Result<&'a T> {
+    table.iter().find(|(name, _)| *name == key).map(|(_, value)| value).ok_or_else(|| {
+        let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
+        error!(InvalidArgument, "{key:?} is none of {}", names.join(", "))
+    })
+}

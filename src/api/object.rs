@@ -1,0 +1,73 @@
+//! Vectors, matrices and values.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::count;
+use crate::backend::Device;
+use crate::error::{Result, ensure};
+use crate::graph::{Range, Storage};
+use crate::ir::{Element, Precision};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Vector,
+    Matrix,
+    Value,
+}
+
+/// All but matrices have one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub rows: u64,
+    pub cols: u64,
+}
+
+impl Shape {
+    /// More than any device holds, and little enough that no arithmetic on sizes overflows.
+    const LONGEST: u128 = 1 << 48;
+
+    pub fn row(cols: u64) -> Self {
+        Self { rows: 1, cols }
+    }
+
+    pub fn new(rows: i64, cols: i64) -> Result<Self> {
+        let shape = Self { rows: count("Rows", rows)?, cols: count("Cols", cols)? };
+        let size = u128::from(shape.rows.max(1)) * u128::from(shape.cols.max(1));
+        ensure!(size <= Self::LONGEST, OutOfMemory, "{shape} elements are over the limit of 2^48");
+        Ok(shape)
+    }
+
+    pub fn len(self) -> u64 {
+        self.rows * self.cols
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} x {}", self.rows, self.cols)
+    }
+}
+
+pub struct Object {
+    pub class: Class,
+    /// Replaced when the length or type changes. Views keep the old one.
+    pub own: Arc<Storage>,
+    /// Of `own`.
+    pub shape: Shape,
+    /// What it shows in place of `own`: some of that, or of another object's data.
+    pub window: Option<(Arc<Storage>, Range)>,
+    pub allows_windows: bool,
+}
+
+impl Object {
+    pub fn new(class: Class, device: &'static Device, precision: Precision) -> Result<Self> {
+        let shape = match class {
+            Class::Vector => Shape::row(0),
+            Class::Matrix => Shape { rows: 0, cols: 0 },
+            Class::Value => Shape::row(1),
+        };
+        let own = Storage::new(device, Element::real(precision), shape.len())?;
+        Ok(Self { class, own, shape, window: None, allows_windows: true })
+    }
+}

@@ -1,0 +1,151 @@
+//! An object as one call sees it, and the rules on ranges and operands that all methods share.
+
+use std::sync::Arc;
+
+use super::object::{Class, Object, Shape};
+use super::{Call, Part, TO_END};
+use crate::backend::Device;
+use crate::error::{Result, ensure};
+use crate::graph::{Attempt, Domain, Graph, Range, Storage, Value};
+use crate::ir::Element;
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub part: Part,
+    pub object: &'a Object,
+}
+
+impl<'a> View<'a> {
+    pub fn storage(self) -> &'a Arc<Storage> {
+        self.object.window.as_ref().map_or(&self.object.own, |(storage, _)| storage)
+    }
+
+    /// The elements of the storage that the object shows.
+    pub fn shown(self) -> Range {
+        self.object.window.as_ref().map_or(Range::first(self.object.own.len), |&(_, range)| range)
+    }
+
+    pub fn len(self) -> u64 {
+        self.shown().len
+    }
+
+    pub fn element(self) -> Element {
+        self.storage().element
+    }
+
+    pub fn device(self) -> &'static Device {
+        self.object.own.device
+    }
+
+    pub fn domain(self, len: u64) -> Domain {
+        Domain { device: self.device(), len }
+    }
+
+    pub fn is_window(self) -> bool {
+        self.object.window.is_some()
+    }
+
+    pub fn shape(self) -> Shape {
+        if self.is_window() { Shape::row(self.len()) } else { self.object.shape }
+    }
+
+    /// The shape that a matrix passes on.
+    pub fn matrix_shape(self) -> Option<Shape> {
+        (self.object.class == Class::Matrix).then(|| self.shape())
+    }
+
+    /// The elements from the part's index to the end.
+    pub fn remainder(self) -> Result<u64> {
+        self.range(0)?;
+        Ok(self.len() - self.part.index as u64)
+    }
+
+    /// Where `len` elements at the part's index lie in the storage.
+    pub fn range(self, len: u64) -> Result<Range> {
+        self.range_within(self.len(), len)
+    }
+
+    /// [`View::range`], if the object were `length` long.
+    pub fn range_within(self, length: u64, len: u64) -> Result<Range> {
+        let Part { label, index, .. } = self.part;
+        ensure!(index >= 0, RangeOverrun, "the index {index} into {label} is negative");
+        let end = i128::from(index) + i128::from(len);
+        ensure!(
+            end <= length.into(),
+            RangeOverrun,
+            "{label}[{index}{}] overruns {label}.Length = {length}",
+            if len > 1 { format!("..{}", end - 1) } else { String::new() }
+        );
+        Ok(Range { start: self.shown().start + index as u64, len })
+    }
+
+    pub fn read(self, graph: &mut Graph, len: u64) -> Attempt<Value> {
+        graph.read(self.storage(), self.range(len)?)
+    }
+
+    pub fn ensure_kind(self, complex: bool) -> Result<()> {
+        let (label, own) = (self.part.label, self.element());
+        let (kind, wanted) = (own.kind(), Element { complex, ..own }.kind());
+        ensure!(own.complex == complex, InvalidArgument, "{label} is {kind}, but must be {wanted}");
+        Ok(())
+    }
+
+    pub fn ensure_same_device(self, other: Self) -> Result<()> {
+        let describe =
+            |view: Self| format!("{} is on {}", view.part.label, view.device().info.name);
+        ensure!(
+            self.device() == other.device(),
+            InvalidArgument,
+            "{} and {}, but one call takes one device",
+            describe(self),
+            describe(other)
+        );
+        Ok(())
+    }
+
+    /// Operands of one call share a device and a precision.
+    pub fn ensure_compatible(self, other: Self) -> Result<()> {
+        self.ensure_same_device(other)?;
+        let (a, b) = (self.part.label, other.part.label);
+        let (own, others) = (self.element().precision, other.element().precision);
+        ensure!(own == others, InvalidArgument, "{a} has {own} precision, but {b} has {others}");
+        Ok(())
+    }
+
+    pub fn ensure_same_length(self, other: Self) -> Result<()> {
+        let (a, b, own, others) = (self.part.label, other.part.label, self.len(), other.len());
+        ensure!(own == others, InvalidArgument, "{a}.Length = {own}, but {b}.Length = {others}");
+        Ok(())
+    }
+}
+
+/// Checks that the sources of a whole form have one size. Gives the shape of those that have one.
+pub fn common_shape(views: &[View]) -> Result<Option<Shape>> {
+    let mut matrix: Option<(&str, Shape)> = None;
+    for &view in views {
+        views[0].ensure_same_length(view)?;
+        if let Some(shape) = view.matrix_shape() {
+            let (a, first) = *matrix.get_or_insert((view.part.label, shape));
+            let b = view.part.label;
+            ensure!(first == shape, InvalidArgument, "{a} is {first}, but {b} is {shape}");
+        }
+    }
+    Ok(matrix.map(|(_, shape)| shape))
+}
+
+impl Call {
+    /// `Len`, unless the call runs to the end.
+    pub(super) fn stated_len(self) -> Result<Option<u64>> {
+        let len = self.len.unwrap_or(TO_END);
+        ensure!(len >= TO_END, RangeOverrun, "Len = {len} is negative");
+        Ok(u64::try_from(len).ok())
+    }
+
+    /// How many elements of each view the call covers: `Len`, or else the shortest remainder.
+    pub(super) fn span(self, views: &[View]) -> Result<u64> {
+        match self.stated_len()? {
+            Some(len) => views.iter().try_for_each(|view| view.range(len).map(drop)).map(|()| len),
+            None => views.iter().try_fold(u64::MAX, |len, view| Ok(len.min(view.remainder()?))),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The library's one lock, and the loop that keeps all waiting outside it.
+
+use once_cell::sync::Lazy;
+use parking_lot::Mutex;
+
+use super::Part;
+use super::custom::Pins;
+use super::handles::Handles;
+use super::view::View;
+use crate::error::Result;
+use crate::graph::{Attempt, Graph, Stop};
+
+#[derive(Default)]
+pub struct World {
+    pub graph: Graph,
+    pub handles: Handles,
+    pub pins: Pins,
+}
+
+static WORLD: Lazy<Mutex<World>> = Lazy::new(Mutex::default);
+
+/// Runs `attempt` under the lock until it ends. It starts again after a kernel that it needs has
+/// been built, and after pending work has given back memory that it lacked.
+pub fn transact<T>(mut attempt: impl FnMut(&mut World) -> Attempt<T>) -> Result<T> {
+    loop {
+        let mut world = WORLD.lock();
+        let outcome = match attempt(&mut world) {
+            Err(stop) if stop.is_out_of_memory() => world
+                .graph
+                .relieve()
+                .and_then(|relieved| if relieved { Ok(None) } else { Err(stop) }),
+            outcome => outcome.map(Some),
+        };
+        let busy = world.graph.take_busy();
+        drop(world);
+
+        for device in busy {
+            device.backend()?.settle()?;
+        }
+        match outcome {
+            Ok(Some(result)) => return Ok(result),
+            Ok(None) => {}
+            Err(Stop::Wait(chore)) => chore()?,
+            Err(Stop::Failed(error)) => return Err(error),
+        }
+    }
+}
+
+/// For a call that runs no work.
+pub fn with_handles<T>(body: impl FnOnce(&mut Handles) -> Result<T>) -> Result<T> {
+    body(&mut WORLD.lock().handles)
+}
+
+/// For a call that only looks at one object.
+pub fn inspect<T>(part: Part, look: impl FnOnce(View) -> Result<T>) -> Result<T> {
+    with_handles(|handles| look(handles.view(part)?))
+}

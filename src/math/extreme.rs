@@ -1,0 +1,72 @@
+//! The greatest and least elements. A least one is found as the greatest of the negated elements,
+//! and stays negated in the state.
+
+use super::{Complex, Number, Reducer};
+use crate::ir::{Mask, Real};
+
+/// A field for each key.
+const fn greatest(keys: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
+    Reducer::new(
+        keys,
+        |a, b| a.iter().zip(b).map(|(a, &b)| a.max(b)).collect(),
+        |keys| vec![f64::NEG_INFINITY; keys],
+        false,
+    )
+}
+
+pub static MAX: Reducer = greatest(|x| Some(vec![x[0].real()?]));
+pub static MIN: Reducer = greatest(|x| Some(vec![-x[0].real()?]));
+pub static MAX_MIN: Reducer = greatest(|x| Some(vec![x[0].real()?, -x[0].real()?]));
+pub static MAX_MODULUS: Reducer = greatest(|x| Some(vec![x[0].modulus()]));
+
+/// The fields of a real candidate: the two parts of its position, and its key.
+pub const CANDIDATE: usize = 3;
+
+/// Of an element and its position. The state is one or more candidates.
+const fn located(candidates: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
+    Reducer::new(
+        candidates,
+        |a, b| {
+            let pairs = a.chunks(CANDIDATE).zip(b.chunks(CANDIDATE));
+            pairs.flat_map(|(a, b)| winner(a, b, |a, b| a[2].ge(b[2]))).collect()
+        },
+        |fields| [f64::INFINITY, 0.0, f64::NEG_INFINITY].repeat(fields / CANDIDATE),
+        false,
+    )
+}
+
+pub static MAX_AT: Reducer = located(|x| Some(candidate(x[1], &[x[0].real()?])));
+pub static MIN_AT: Reducer = located(|x| Some(candidate(x[1], &[-x[0].real()?])));
+pub static MAX_MIN_AT: Reducer =
+    located(|x| Some([x[0].real()?, -x[0].real()?].map(|key| candidate(x[1], &[key])).concat()));
+
+/// Of an element and its position. The state is that position, the modulus and phase, and then the
+/// element, which is never negated.
+const fn located_complex(candidate: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
+    Reducer::new(
+        candidate,
+        |a, b| winner(a, b, |a, b| a[2].gt(b[2]) | (a[2].eq(b[2]) & a[3].ge(b[3]))),
+        |_| vec![f64::INFINITY, 0.0, f64::NEG_INFINITY, f64::NEG_INFINITY, 0.0, 0.0],
+        false,
+    )
+}
+
+pub static MAX_COMPLEX: Reducer = located_complex(|x| Some(polar(x[0].complex()?, x[1], 1.0)));
+pub static MIN_COMPLEX: Reducer = located_complex(|x| Some(polar(x[0].complex()?, x[1], -1.0)));
+
+fn candidate(position: Number, rest: &[Real]) -> Vec<Real> {
+    [&position.parts(), rest].concat()
+}
+
+fn polar(z: Complex, position: Number, sign: f64) -> Vec<Real> {
+    let modulus = z.has_nan().select(f64::NAN, z.modulus());
+    candidate(position, &[modulus * sign, z.phase() * sign, z.re, z.im])
+}
+
+/// The earlier candidate wins if it is NaN or at least the other.
+fn winner(a: &[Real], b: &[Real], at_least: fn(&[Real], &[Real]) -> Mask) -> Vec<Real> {
+    let holds = |a: &[Real], b: &[Real]| a[2].is_nan() | at_least(a, b);
+    let earlier = ((a[0] - b[0]) + (a[1] - b[1])).lt(0.0);
+    let wins = (earlier & holds(a, b)) | !(earlier | holds(b, a));
+    a.iter().zip(b).map(|(&a, &b)| wins.select(a, b)).collect()
+}
