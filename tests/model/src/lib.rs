@@ -23,6 +23,7 @@ mod window;
 
 pub use call::{Arg, Call, Id, Out, Refusal, Status};
 pub use estimate::{Estimate, compare};
+pub use num_complex::Complex64;
 pub use number::{Element, Precision};
 pub use object::{Class, Layout, Model, Snapshot};
 

@@ -11,9 +11,9 @@ use crate::number::{Element, Number, Precision};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    Vector,
-    Matrix,
-    Value,
+    Vector = 0,
+    Matrix = 1,
+    Value = 2,
 }
 
 /// All that an object tells about itself, apart from its data.
@@ -100,6 +100,13 @@ impl Model {
             .map_err(|fault| format!("in o{id}, of {:?}, {fault}", found.layout.element))?;
         self.write(id, 0, found.numbers.iter().copied().map(Estimate::exact));
         Ok(())
+    }
+
+    /// Adds an object with the layout and data of one that is no window.
+    pub fn insert(&mut self, id: Id, class: Class, Snapshot { layout, numbers }: &Snapshot) {
+        self.create(id, class);
+        self.resize(id, layout.element, layout.length(), Some(layout.shape));
+        self.write(id, 0, numbers.iter().copied().map(Estimate::exact));
     }
 
     pub(crate) fn create(&mut self, id: Id, class: Class) {

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod c;
+mod calls;
 mod context;
 mod csharp;
 mod examples;
@@ -33,6 +34,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "c", needs: &[], run: c::run },
     Suite { name: "pascal", needs: &[Tool::FreePascal], run: pascal::run },
     Suite { name: "csharp", needs: &[Tool::Dotnet], run: csharp::run },
+    Suite { name: "calls", needs: &[Tool::FreePascal, Tool::Dotnet], run: calls::run },
 ];
 
 /// The suites that `--quick` leaves out, unless they are named.

@@ -1,0 +1,171 @@
+// Runs a script of calls and writes the report. mod.rs describes both.
+program Driver;
+
+uses
+  SysUtils, Classes, clMtxVec;
+
+var
+  Script, Report: TMemoryStream;
+  Objects: array of TOpenCLBase;
+  Numbers: TDoubleArray;
+  OutReal: array[0..1] of Double;
+  OutCplx: array[0..0] of TCplx;
+  OutInt: array[0..1] of Integer;
+
+function TakeInt: Integer;
+var
+  X: Double = 0;
+begin
+  Script.ReadBuffer(X, SizeOf(X));
+  Result := Trunc(X);
+end;
+
+procedure TakeNumbers;
+begin
+  SetLength(Numbers, TakeInt);
+  Script.ReadBuffer(Pointer(Numbers)^, Length(Numbers) * SizeOf(Double));
+end;
+
+procedure Put(const Values: array of Double);
+var
+  X: Double;
+begin
+  for X in Values do
+    Report.WriteBuffer(X, SizeOf(X));
+end;
+
+function VectorAt(K: Integer): TOpenCLVector;
+begin
+  Result := Objects[K] as TOpenCLVector;
+end;
+
+function MatrixAt(K: Integer): TOpenCLMatrix;
+begin
+  Result := Objects[K] as TOpenCLMatrix;
+end;
+
+function ValueAt(K: Integer): TOpenCLValue;
+begin
+  Result := Objects[K] as TOpenCLValue;
+end;
+
+function RealAt(K: Integer): Double;
+begin
+  Result := Numbers[K];
+end;
+
+function CplxAt(K: Integer): TCplx;
+begin
+  Result := Cplx(Numbers[K], Numbers[K + 1]);
+end;
+
+function IntAt(K: Integer): Integer;
+begin
+  Result := Trunc(Numbers[K]);
+end;
+
+function BoolAt(K: Integer): Boolean;
+begin
+  Result := Numbers[K] <> 0;
+end;
+
+procedure Chained(Returned: TOpenCLBase);
+begin
+  if Returned <> Objects[0] then
+    raise Exception.Create('A method did not return its receiver');
+end;
+
+procedure Call(Row: Integer);
+begin
+  case Row of
+    {$I Rows.inc}
+  end;
+end;
+
+procedure RenewObjects;
+var
+  Kind, K, Rows, Cols: Integer;
+  Precision: TclFloatPrecision;
+  IsComplex: Boolean;
+begin
+  Kind := TakeInt;
+  for K := 0 to High(Objects) do
+    Objects[K].Free;
+  SetLength(Objects, TakeInt);
+  for K := 0 to High(Objects) do
+  begin
+    Precision := TclFloatPrecision(TakeInt);
+    IsComplex := TakeInt <> 0;
+    Rows := TakeInt;
+    Cols := TakeInt;
+    TakeNumbers;
+    case Kind of
+      0: Objects[K] := TOpenCLVector.Create;
+      1: Objects[K] := TOpenCLMatrix.Create;
+      2: Objects[K] := TOpenCLValue.Create;
+    end;
+    Objects[K].FloatPrecision := Precision;
+    case Kind of
+      0: VectorAt(K).SetIt(IsComplex, Numbers);
+      1: MatrixAt(K).SetIt(Rows, Cols, IsComplex, Numbers);
+      2: if IsComplex then ValueAt(K).Copy(CplxAt(0)) else ValueAt(K).Copy(RealAt(0));
+    end;
+  end;
+end;
+
+procedure PutObject(Item: TOpenCLBase);
+var
+  Rows, Cols: Integer;
+begin
+  Rows := 1;
+  Cols := Item.Length;
+  if Item is TOpenCLMatrix then
+  begin
+    Rows := TOpenCLMatrix(Item).Rows;
+    Cols := TOpenCLMatrix(Item).Cols;
+  end;
+  if Item is TOpenCLMtxVec then
+    TOpenCLMtxVec(Item).CopyToArray(Numbers)
+  else if Item.Complex then
+    Numbers := TDoubleArray.Create(TOpenCLValue(Item).Copyc.Re, TOpenCLValue(Item).Copyc.Im)
+  else
+    Numbers := TDoubleArray.Create(TOpenCLValue(Item).Copy());
+  Put([Ord(Item.FloatPrecision), Ord(Item.Complex), Rows, Cols, Ord(Item.IsSubRange),
+    Length(Numbers)]);
+  Put(Numbers);
+end;
+
+procedure RunStep(Row: Integer);
+var
+  Status: Integer;
+  Item: TOpenCLBase;
+begin
+  FillChar(OutReal, SizeOf(OutReal), $55);
+  FillChar(OutCplx, SizeOf(OutCplx), $55);
+  FillChar(OutInt, SizeOf(OutInt), $55);
+  TakeNumbers;
+  Status := 0;
+  try
+    Call(Row);
+  except
+    on EMtxVecRangeError do Status := 2;
+    on EMtxVecInvalidArgument do Status := 3;
+  end;
+  Put([Status, OutReal[0], OutReal[1], OutCplx[0].Re, OutCplx[0].Im, OutInt[0], OutInt[1]]);
+  for Item in Objects do
+    PutObject(Item);
+end;
+
+var
+  Row: Integer;
+begin
+  Script := TMemoryStream.Create;
+  Report := TMemoryStream.Create;
+  Script.LoadFromFile(ParamStr(1));
+  while Script.Position < Script.Size do
+  begin
+    Row := TakeInt;
+    if Row < 0 then RenewObjects else RunStep(Row);
+  end;
+  Report.SaveToFile(ParamStr(2));
+end.

@@ -1,0 +1,150 @@
+//! The objects and arguments that each row is called with. No two numbers among them are alike, so
+//! that swapped arguments show.
+
+use anyhow::{Context, Result, bail, ensure};
+use clvec_model::{
+    Arg, Call, Class, Complex64, Element, Layout, Model, Precision, Refusal, Snapshot,
+};
+
+use super::row::Row;
+use crate::generate::table::{Param, Role, Type};
+
+pub struct Case<'a> {
+    /// The receiver first.
+    pub objects: Vec<Snapshot>,
+    pub steps: Vec<Step<'a>>,
+}
+
+pub struct Step<'a> {
+    pub row: &'a Row<'a>,
+    /// Has an argument for each of the overload's parameters, in their order, and then its result.
+    pub call: Call<'a>,
+}
+
+/// Each row in both precisions, with every mix of real and complex objects and either flag. The
+/// mixes that a method refuses are cases too.
+pub fn all<'a>(rows: &'a [Row<'a>]) -> Result<Vec<Case<'a>>> {
+    let mut cases = Vec::new();
+    for row in rows {
+        let params = &row.overload.params;
+        let count = 1 + params.iter().filter(|p| matches!(p.ty, Type::Object(_))).count();
+        let is_about_windows = row.overload.call.contains("window::");
+        let has_flag = is_about_windows || params.iter().any(|param| param.ty == Type::Bool);
+        let is_long = is_about_windows || params.iter().any(|param| param.role == Role::Range);
+
+        let mut tells = false;
+        for variant in 0..1 << (1 + count + usize::from(has_flag)) {
+            let bit = |k: usize| variant >> k & 1 == 1;
+            let precision = if bit(0) { Precision::Double } else { Precision::Single };
+            let element = |k| Element { precision, complex: bit(1 + k) };
+            let objects = (0..count).map(|k| object(row.class, element(k), k, is_long)).collect();
+            let flag = bit(1 + count);
+            let steps = match is_about_windows {
+                true => among_windows(rows, step(row, false), flag)?,
+                false => vec![step(row, flag)],
+            };
+            let case = Case { objects, steps };
+            if let Some(is_telling) = case.rehearse(row)? {
+                tells |= is_telling;
+                cases.push(case);
+            }
+        }
+        ensure!(tells, "no case of {} succeeds with a result to check", row.overload.symbol);
+    }
+    Ok(cases)
+}
+
+impl Case<'_> {
+    pub fn class(&self) -> Class {
+        self.steps[0].row.class
+    }
+
+    /// The model, with the case's objects in it.
+    pub fn model(&self) -> Model {
+        let mut model = Model::default();
+        for (id, object) in self.objects.iter().enumerate() {
+            model.insert(id, self.class(), object);
+        }
+        model
+    }
+
+    /// Whether the row's call succeeds with every number pinned down; `None` if it is unspecified.
+    fn rehearse(&self, row: &Row) -> Result<Option<bool>> {
+        let (mut model, mut tells) = (self.model(), false);
+        for step in &self.steps {
+            match model.call(&step.call) {
+                Ok(results) if step.row.number == row.number => {
+                    let data = (0..self.objects.len()).flat_map(|id| model.numbers(id));
+                    tells = !data.chain(&results).any(|number| number.is_open());
+                }
+                Err(Refusal::Unknown) => bail!("tests/model lacks the method {}", row.method),
+                Err(Refusal::Unspecified) => return Ok(None),
+                _ => {}
+            }
+        }
+        Ok(Some(tells))
+    }
+}
+
+fn object(class: Class, element: Element, slot: usize, is_long: bool) -> Snapshot {
+    let (rows, cols) = if is_long { (5, 8) } else { (2, 3) };
+    let shape = match class {
+        Class::Vector => (1, rows * cols),
+        Class::Matrix => (rows, cols),
+        Class::Value => (1, 1),
+    };
+    // Spread over -1.5 to 2.5. The receiver starts below 1 in one precision and above in the other.
+    let start = 0.54 + 0.23 * f64::from(element.precision as u8) + 0.071 * slot as f64;
+    let number =
+        |k: usize| element.precision.round((start + 0.618_034 * k as f64).fract() * 4.0 - 1.5);
+    let numbers = (0..shape.0 * shape.1 * element.width()).map(number).collect();
+    Snapshot { layout: Layout { element, shape, is_window: false }, numbers }
+}
+
+fn step<'a>(row: &'a Row<'a>, flag: bool) -> Step<'a> {
+    let mut outs = row.outs().into_iter().map(|(out, _)| Arg::Out(out));
+    let (mut objects, mut indices) = (1.., 5..);
+    let mut reals = [0.7, 1.3, -0.4, 1.9].into_iter().cycle();
+    let mut real = || reals.next().unwrap_or_default();
+    let mut args = Vec::new();
+    for Param { name, ty, role, default } in &row.overload.params {
+        let default = default.as_deref().filter(|_| row.omits_defaults);
+        let int = |usual: i64| default.map_or(usual, |text| text.parse().unwrap_or(-1));
+        let arg = match (role, ty, name.as_str()) {
+            (Role::Out, ..) => outs.next(),
+            (Role::Range, _, "Len") => Some(Arg::Range(int(9))),
+            (Role::Range, ..) => indices.next().map(Arg::Range),
+            (_, Type::Object(_), _) => objects.next().map(Arg::Object),
+            (_, Type::Real, _) => Some(Arg::Real(real())),
+            (_, Type::Cplx, _) => Some(Arg::Cplx(Complex64::new(real(), real()))),
+            (_, Type::Bool, _) => Some(Arg::Bool(default.map_or(flag, |text| text == "true"))),
+            (_, Type::Int, "Phase") => Some(Arg::Int(int(1))),
+            (_, Type::Int, "Offset") => Some(Arg::Int(int(2))),
+            (_, Type::Int, "EndIndex") => Some(Arg::Int(int(4))),
+            (_, Type::Int, _) => Some(Arg::Int(int(3))),
+        };
+        args.extend(arg.map(|arg| (name.as_str(), arg)));
+    }
+    args.extend(outs.map(|result| ("Result", result)));
+    Step { row, call: Call { method: row.method, this: 0, args } }
+}
+
+/// What a call does to windows shows only after, and in, other calls.
+fn among_windows<'a>(
+    rows: &'a [Row<'a>],
+    tested: Step<'a>,
+    disable: bool,
+) -> Result<Vec<Step<'a>>> {
+    let other = |symbol: &str| {
+        let fits = |row: &&Row| row.overload.symbol == symbol && row.class == tested.row.class;
+        rows.iter().find(fits).map(|row| step(row, false)).context("a helper row is missing")
+    };
+    let first = other(if tested.row.method == "SetSubIndex" {
+        "Select_Idx"
+    } else {
+        "SetSubIndex_BeginEnd"
+    })?;
+    let permit = other(if disable { "DisableSelect_All" } else { "EnableSelect_All" })?;
+    let (write, last) = (other("SetVal_Real")?, other("Select_Idx")?);
+    Ok(vec![first, permit, tested, write, last])
+}

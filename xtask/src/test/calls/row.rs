@@ -1,0 +1,109 @@
+//! An overload as it is called on one class, and the statement that does so in each language.
+
+use clvec_model::{Class, Out};
+
+use crate::generate::table::{self, Overload, Param, Returns, Role, Table, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Pascal,
+    CSharp,
+}
+
+pub struct Row<'a> {
+    pub number: usize,
+    pub method: &'a str,
+    pub overload: &'a Overload,
+    /// Of the receiver and of the other objects.
+    pub class: Class,
+    /// Whether the call leaves out the parameters that have a default.
+    pub omits_defaults: bool,
+}
+
+impl<'a> Row<'a> {
+    pub fn all(table: &'a Table) -> Vec<Self> {
+        let mut rows = Vec::new();
+        for (method, overload) in table.overloads() {
+            let classes: &[Class] = match overload.class {
+                table::Class::MtxVec => &[Class::Vector, Class::Matrix],
+                table::Class::Vector => &[Class::Vector],
+                table::Class::Matrix => &[Class::Matrix],
+                table::Class::Value => &[Class::Value],
+            };
+            let has_defaults = overload.params.iter().any(|param| param.default.is_some());
+            for &class in classes {
+                for omits_defaults in [false].into_iter().chain(has_defaults.then_some(true)) {
+                    let (number, method) = (rows.len(), &method.name);
+                    rows.push(Self { number, method, overload, class, omits_defaults });
+                }
+            }
+        }
+        rows
+    }
+
+    /// The out parameters and then the result, each with its place among those of its type.
+    pub fn outs(&self) -> Vec<(Out, usize)> {
+        let params = self.overload.params.iter().filter(|param| param.role == Role::Out);
+        let result = if let Returns::Value(ty) = self.overload.returns { Some(ty) } else { None };
+        let mut outs: Vec<(Out, usize)> = Vec::new();
+        for ty in params.map(|param| param.ty).chain(result) {
+            let out = match ty {
+                Type::Real => Out::Real,
+                Type::Cplx => Out::Cplx,
+                _ => Out::Int,
+            };
+            outs.push((out, outs.iter().filter(|(other, _)| *other == out).count()));
+        }
+        outs
+    }
+
+    /// One case of the driver's switch. The receiver is object 0, and the other objects follow.
+    /// The script has two numbers for each parameter.
+    pub fn statement(&self, language: Language) -> String {
+        let Self { number, method, overload, class, .. } = *self;
+        let is_c = language == Language::C;
+        let object =
+            |k: usize| if is_c { format!("objects[{k}]") } else { format!("{class:?}At({k})") };
+        let mut outs = self.outs().into_iter().map(|(out, k)| format!("Out{out:?}[{k}]"));
+        let by_reference = ["&", "", "out "][language as usize];
+
+        let mut objects = 1..;
+        let mut args: Vec<(&Param, String)> = Vec::new();
+        for (k, param) in overload.params.iter().enumerate() {
+            let text = match (param.role, param.ty) {
+                (Role::Out, _) => format!("{by_reference}{}", outs.next().unwrap_or_default()),
+                (_, Type::Object(_)) => object(objects.next().unwrap_or_default()),
+                (_, Type::Cplx) if is_c => format!("RealAt({}), RealAt({})", 2 * k, 2 * k + 1),
+                (_, ty) => format!("{ty:?}At({})", 2 * k),
+            };
+            args.push((param, text));
+        }
+        let result = outs.next();
+
+        if is_c {
+            args.sort_by_key(|(param, _)| param.role == Role::Range);
+            let args =
+                args.into_iter().map(|(_, text)| text).chain(result.map(|r| format!("&{r}")));
+            let args: Vec<String> = [object(0)].into_iter().chain(args).collect();
+            return format!("case {number}: return {}({});\n", overload.symbol, args.join(", "));
+        }
+        args.retain(|(param, _)| !self.omits_defaults || param.default.is_none());
+        let args: Vec<String> = args.into_iter().map(|(_, text)| text).collect();
+        let call = format!("{}.{method}({})", object(0), args.join(", "));
+        let (assign, is_pascal) = match language {
+            Language::Pascal => (":=", true),
+            _ => ("=", false),
+        };
+        let action = match result {
+            Some(result) => format!("{result} {assign} {call}"),
+            None if overload.returns == Returns::Receiver => format!("Chained({call})"),
+            None => call,
+        };
+        if is_pascal {
+            format!("{number}: {action};\n")
+        } else {
+            format!("case {number}: {action}; break;\n")
+        }
+    }
+}
