@@ -9,8 +9,9 @@ mod exports;
 mod form;
 mod free;
 mod pascal;
+mod programs;
 mod reference;
-mod table;
+pub mod table;
 
 use anyhow::{Result, ensure};
 use xshell::Shell;
@@ -40,7 +41,7 @@ fn each_file(sh: &Shell, mut visit: impl FnMut(File) -> Result<()>) -> Result<()
     let table = Table::parse(&sh.read_file("src/api/methods.toml")?)?;
     visit(exports::file(sh, &table)?)?;
     let (header, functions) = abi::read(&sh.current_dir())?;
-    let mut files = vec![header, reference::file(&table)];
+    let mut files = vec![header, reference::file(&table), programs::file(&table)];
     files.extend(pascal::files(sh, &table, &functions)?);
     files.extend(csharp::files(&table, &functions)?);
     files.into_iter().try_for_each(visit)

@@ -17,8 +17,9 @@ mod script;
 use anyhow::{Context as _, Result};
 use xshell::Cmd;
 
-use super::{Context, csharp};
+use super::Context;
 use crate::generate::table::Table;
+use crate::tools;
 use row::{Language, Row};
 
 const DRIVERS: &str = "xtask/src/test/calls";
@@ -72,8 +73,8 @@ fn build(cx: &Context, language: Language, statements: String) -> Result<Cmd<'_>
                 cx.scratch.join("Rows.cs"),
                 format!("partial class Driver {{ {switch} }}"),
             )?;
-            csharp::build(cx, DRIVERS)?;
-            Ok(csharp::program(cx, "Driver"))
+            tools::build_csharp(&cx.sh, DRIVERS, &cx.scratch).run()?;
+            Ok(cx.dotnet().arg(tools::csharp_program(&cx.scratch, "Driver")))
         }
     }
 }

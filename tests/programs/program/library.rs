@@ -1,0 +1,138 @@
+//! The library, through its C ABI alone.
+#![allow(unsafe_code)]
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString};
+
+use clvec::ffi::{self, CLV_OK, ClvHandle, ClvStatus};
+use clvec_model::{Arg, Call, Element, Id, Layout, Precision, Snapshot};
+
+use super::exports::Export;
+use super::words::{Word, Words};
+
+#[derive(Clone)]
+pub struct Reply {
+    pub status: ClvStatus,
+    pub results: Vec<f64>,
+    /// Empty after a success.
+    pub error: String,
+}
+
+/// The objects of one run, which are freed with it.
+pub struct Library {
+    live: BTreeMap<Id, ClvHandle>,
+    freed: BTreeMap<Id, ClvHandle>,
+}
+
+fn checked(status: ClvStatus) -> Result<(), String> {
+    if status == CLV_OK {
+        return Ok(());
+    }
+    // SAFETY: the text lasts until this thread's next failure.
+    Err(unsafe { CStr::from_ptr(ffi::Clv_LastError()) }.to_string_lossy().into_owned())
+}
+
+fn get<T: Default>(
+    getter: unsafe extern "C" fn(ClvHandle, *mut T) -> ClvStatus,
+    handle: ClvHandle,
+) -> Result<T, String> {
+    let mut value = T::default();
+    // SAFETY: a getter writes one value.
+    checked(unsafe { getter(handle, &mut value) }).map(|()| value)
+}
+
+pub fn counter(name: &str) -> i64 {
+    let (name, mut value) = (CString::new(name).unwrap(), 0);
+    // SAFETY: both pointers outlive the call.
+    checked(unsafe { ffi::Clv_GetCounter(name.as_ptr(), &mut value) }).unwrap();
+    value
+}
+
+/// Whether new objects are on the built-in device.
+pub fn is_built_in() -> bool {
+    let (mut device, mut is_built_in) = (0, 0);
+    // SAFETY: the pointers outlive the calls.
+    unsafe {
+        checked(ffi::Clv_GetCurrentDevice(&mut device)).unwrap();
+        checked(ffi::Clv_GetDeviceNumber(device, c"is_built_in".as_ptr(), &mut is_built_in))
+            .unwrap();
+    }
+    is_built_in != 0
+}
+
+impl Library {
+    pub fn new(fusion: i32) -> Self {
+        checked(ffi::Clv_SetFusion(fusion)).unwrap();
+        checked(ffi::Clv_SetDefaultPrecision(ffi::CLV_SINGLE)).unwrap();
+        Self { live: BTreeMap::new(), freed: BTreeMap::new() }
+    }
+
+    pub fn ids(&self) -> Vec<Id> {
+        self.live.keys().copied().collect()
+    }
+
+    /// For an object that never was, a handle that never was.
+    fn handle(&self, id: Id) -> Word {
+        let made_up = [0, u64::MAX, 0x1234_5678_9abc_def0][id % 3];
+        Word::Handle(*self.live.get(&id).or(self.freed.get(&id)).unwrap_or(&made_up))
+    }
+
+    pub fn call(&mut self, export: &Export, call: &Call) -> Reply {
+        let creates = call.method.starts_with("Create");
+        let mut words = vec![if creates { Word::Room(1) } else { self.handle(call.this) }];
+        for (_, arg) in &call.args {
+            match *arg {
+                Arg::Object(id) => words.push(self.handle(id)),
+                Arg::Real(x) => words.push(Word::Real(x)),
+                Arg::Cplx(z) => words.extend([z.re, z.im].map(Word::Real)),
+                Arg::Int(n) | Arg::Range(n) => words.push(Word::Int(n)),
+                Arg::Bool(flag) => words.push(Word::Int(flag.into())),
+                Arg::Array(ref x) => {
+                    words.extend([Word::Array(x.clone()), Word::Int(x.len() as i64)])
+                }
+                Arg::Room(count) => words.extend([Word::Room(count), Word::Int(count as i64)]),
+                Arg::Out(_) => words.push(Word::Room(1)),
+            }
+        }
+
+        let mut words = Words::new(words);
+        let status = (export.invoke)(&mut words);
+        if status == CLV_OK && creates {
+            self.live.insert(call.this, words.handle);
+        } else if status == CLV_OK && call.method == "Free" {
+            self.freed.extend(self.live.remove_entry(&call.this));
+        }
+        Reply { status, results: words.results(), error: checked(status).err().unwrap_or_default() }
+    }
+
+    pub fn look(&self, id: Id) -> Result<Snapshot, String> {
+        let handle = self.live[&id];
+        let precision = Precision::from_code(get(ffi::Clv_GetPrecision, handle)?.into());
+        let layout = Layout {
+            element: Element {
+                precision: precision.ok_or("the precision is unknown")?,
+                complex: get(ffi::Clv_GetComplex, handle)? != 0,
+            },
+            shape: (
+                get(ffi::Clv_GetRows, handle)? as usize,
+                get(ffi::Clv_GetCols, handle)? as usize,
+            ),
+            is_window: get(ffi::Clv_GetIsSubRange, handle)? != 0,
+        };
+        let count = get(ffi::Clv_GetLength, handle)? * layout.element.width() as i64;
+        let mut numbers = vec![0.0; count as usize];
+        // SAFETY: `numbers` has room for `count`.
+        checked(unsafe {
+            ffi::Clv_ReadF64(handle, numbers.as_mut_ptr(), count, 0, ffi::CLV_TO_END)
+        })?;
+        Ok(Snapshot { layout, numbers })
+    }
+}
+
+impl Drop for Library {
+    fn drop(&mut self) {
+        for &handle in self.live.values() {
+            ffi::Clv_Free(handle);
+        }
+    }
+}
