@@ -3,7 +3,6 @@
 use num_complex::Complex64;
 
 use super::host::{decode, encode};
-use super::object::Class;
 use super::target::Target;
 use super::view::View;
 use super::world::transact;
@@ -62,7 +61,7 @@ pub fn set(handle: Handle, index: i64, value: Scalar) -> Result<()> {
             let this = world.handles.view(Part::receiver(handle, index))?;
             let (index, element) = (this.range(1)?.start, this.element());
             this.ensure_kind(value.is_complex() || element.complex)?;
-            if this.object.class == Class::Value {
+            if this.is_value() {
                 // As a kernel argument it needs no transfer at all.
                 world.put(Target::indexed(this, element, 1)?, Value::scalar(z, element))?;
                 return Ok((Lookup::Done, 0));

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::formula::{Elements, apply, choose, constant};
 use super::handles::Handles;
-use super::object::{Class, Shape};
+use super::object::Shape;
 use super::target::Target;
 use super::view::{View, common_shape};
 use super::world::{World, transact};
@@ -70,7 +70,8 @@ pub fn normalize(call: Call, vec: Part, offset: impl Into<Scalar>, factor: f64) 
     let offset = offset.into();
     transact(|world| {
         if let (Some(_), Scalar::Real(_)) = (call.len, offset) {
-            world.handles.view(vec)?.ensure_kind(false)?;
+            let [_, vec] = world.handles.views([call.this, vec])?;
+            vec.ensure_kind(false)?;
         }
         let operands = [vec.into(), offset.into(), factor.into()];
         compute(world, call, &math::NORMALIZE, &operands, Kinds::Refuse)
@@ -124,7 +125,7 @@ pub fn split(
     second: Part,
 ) -> Result<()> {
     transact(|world| {
-        let views = [world.handles.view(first)?, world.handles.view(second)?];
+        let views = world.handles.views([first, second])?;
         let operands = [call.this.into()];
         let sources = Sources::new(&world.handles, call, &operands, &views)?;
         let result = choose(functions[0], &sources.elements())?.result;
@@ -188,24 +189,25 @@ impl<'a> Sources<'a> {
         outputs: &[View<'a>],
     ) -> Result<Self> {
         let mut list = SmallVec::new();
-        let mut first: Option<View> = None;
-        let mut sized = SmallVec::<[View; 4]>::new();
         for operand in operands {
             list.push(match *operand {
                 Operand::Scalar(scalar) => Source::Scalar(scalar),
-                Operand::Object(part) => {
-                    let view = handles.view(part)?;
-                    first.get_or_insert(view).ensure_compatible(view)?;
-                    if view.object.class == Class::Value && outputs[0].object.class != Class::Value
-                    {
-                        view.range(1)?;
-                        Source::Broadcast(view)
-                    } else {
-                        sized.push(view);
-                        Source::Elements(view)
-                    }
-                }
+                Operand::Object(part) => match handles.view(part)? {
+                    view if view.is_value() && !outputs[0].is_value() => Source::Broadcast(view),
+                    view => Source::Elements(view),
+                },
             });
+        }
+
+        let mut first: Option<View> = None;
+        let mut sized = SmallVec::<[View; 4]>::new();
+        for source in &list {
+            let (Source::Elements(view) | Source::Broadcast(view)) = *source else { continue };
+            first.get_or_insert(view).ensure_compatible(view)?;
+            match source {
+                Source::Elements(_) => sized.push(view),
+                _ => view.range(1).map(drop)?,
+            }
         }
         let first = first.expect("every method has an object among its operands");
         outputs.iter().try_for_each(|output| output.ensure_same_device(first))?;

@@ -61,6 +61,10 @@ impl Handles {
         }
     }
 
+    pub fn views(&self, [a, b]: [Part; 2]) -> Result<[View<'_>; 2]> {
+        Ok([self.view(a)?, self.view(b)?])
+    }
+
     pub fn object_mut(&mut self, part: Part) -> Result<&mut Object> {
         match self.get_mut(part.handle) {
             Some(Entry::Object(object)) => Ok(object),

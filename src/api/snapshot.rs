@@ -50,7 +50,7 @@ impl Snapshot {
         same_size: bool,
     ) -> Result<[Self; 2]> {
         transact(|world| {
-            let [a, b] = [world.handles.view(parts[0])?, world.handles.view(parts[1])?];
+            let [a, b] = world.handles.views(parts)?;
             let len = call.span(&[a, b])?;
             a.ensure_compatible(b)?;
             let complex = complex.unwrap_or(a.element().complex);

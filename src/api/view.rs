@@ -45,6 +45,10 @@ impl<'a> View<'a> {
         self.object.window.is_some()
     }
 
+    pub fn is_value(self) -> bool {
+        self.object.class == Class::Value
+    }
+
     pub fn shape(self) -> Shape {
         if self.is_window() { Shape::row(self.len()) } else { self.object.shape }
     }
