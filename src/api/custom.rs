@@ -126,7 +126,6 @@ pub fn pin(handle: Handle) -> Result<Handle> {
         if let Some(&buffer) = world.pins.get(&address) {
             return Ok(buffer);
         }
-        ensure!(storage.len > 0, InvalidArgument, "Self.Length = 0, so it has no buffer");
         if world.pins.len() == world.pins.capacity() {
             let handles = &mut world.handles;
             let dead = world.pins.extract_if(|_, buffer| handles.buffer(*buffer).is_err());

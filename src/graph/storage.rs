@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::mirror::Mirror;
 use super::plan::Plan;
-use super::{Attempt, Domain, Graph, Reason, Span, Value};
+use super::{Attempt, Buffer, Domain, Graph, Reason, Span, Value};
 use crate::backend::Device;
 use crate::error::Result;
 use crate::ir::Element;
@@ -240,15 +240,18 @@ impl Graph {
         Ok(range.of(&self.store(storage.domain(), &state.base, why)?, storage.element))
     }
 
-    /// Gives a storage that is not empty a buffer of its own, for good.
+    /// Gives a storage a buffer of its own, for good.
     pub fn pin(&mut self, storage: &Storage) -> Attempt<()> {
-        let all = Range::first(storage.len);
-        let is_whole = self.locate(storage, all, Reason::Pin)?.is_whole();
-        let state = &mut *storage.state.lock();
-        let mut span = self.claim(storage.domain(), &mut state.base, all, None)?;
-        if !is_whole {
-            span = self.duplicate(storage.device, &span)?;
-        }
+        self.flush(storage, Reason::Pin)?;
+        let (all, state) = (Range::first(storage.len), &mut *storage.state.lock());
+        let span = match state.base.location() {
+            None => Buffer::allocate(storage.device, 0)?,
+            Some(span) if !span.is_whole() => self.duplicate(storage.device, &span)?,
+            Some(span) => {
+                drop(span);
+                self.claim(storage.domain(), &mut state.base, all, None)?
+            }
+        };
         span.buffer.pin();
         state.base = Value::stored(span, storage.element);
         state.pinned = true;

@@ -37,6 +37,11 @@ impl<'a> Step<'a> {
         for part in step.parts().into_iter().chain([step.this()]) {
             step.require(step.model.objects.contains_key(&part.id), Status::Handle);
         }
+        // No order is promised among faults, and these arguments can be wrong by themselves.
+        let may_be_wrong = call.values().any(|arg| matches!(arg, Arg::Int(_) | Arg::Array(_)));
+        if may_be_wrong && step.verdict().is_err() {
+            step.broken.extend([Status::Range, Status::Argument, Status::Memory]);
+        }
         step.verdict().map(|()| step)
     }
 
