@@ -46,7 +46,7 @@ jobs:
         if: runner.os == 'Windows'
         run: |
           choco install --no-progress lazarus
-          echo 'C:\lazarus\fpc\3.2.2\bin\x86_64-win64' >> "$GITHUB_PATH"
+          echo C:/lazarus/fpc/3.2.2/bin/x86_64-win64 >> "$GITHUB_PATH"
           echo "CC=$(cygpath -w "$(command -v gcc)")" >> "$GITHUB_ENV"
       - name: Install Free Pascal
         if: runner.os == 'macOS'
