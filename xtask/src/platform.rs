@@ -31,7 +31,8 @@ pub struct Windows {
 }
 
 const SYSTEM_DLLS: &str = "api-ms-win-core-[a-z0-9-]+|advapi32|bcrypt|bcryptprimitives|combase|\
-                           kernel32|msvcrt|ntdll|ole32|shell32|user32|userenv|ws2_32";
+                           kernel32|msvcrt|ntdll|ole32|oleaut32|pdh|powrprof|psapi|shell32|\
+                           user32|userenv|ws2_32";
 
 pub const LINUX: Platform = Platform {
     name: "linux-x64",
