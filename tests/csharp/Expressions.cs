@@ -32,6 +32,7 @@ static class Expressions
         ["Inv"] = Over(x => x), ["InvSqrt"] = Over(Math.Sqrt), ["InvCbrt"] = Over(Math.Cbrt),
         ["Exp"] = Real(Math.Exp), ["Exp2"] = Real(double.Exp2), ["Exp10"] = Real(double.Exp10),
         ["Ln"] = Real(Math.Log), ["Log2"] = Real(Math.Log2), ["Log10"] = Real(Math.Log10),
+        ["Erf"] = Real(Erf), ["Erfc"] = Real(x => 1 - Erf(x)),
         ["Floor"] = Real(Math.Floor), ["Ceil"] = Real(Math.Ceiling), ["Trunc"] = Real(Math.Truncate),
         ["Round"] = Real(Math.Round), ["Frac"] = Real(x => x % 1), ["FixAngle"] = Real(x => x % Math.Tau),
         ["ArcTan2"] = Reals(Math.Atan2), ["LogN"] = Reals(Math.Log), ["IntPower"] = Reals(Math.Pow),
@@ -173,6 +174,15 @@ static class Expressions
     static Oracle Pick(params int[] positions) => a => positions.Select(k => a[0][k]);
 
     static Complex Sum(IEnumerable<Complex> terms) => terms.Aggregate(Complex.Add);
+
+    /// <summary>The series whose terms all have one sign, so that nothing cancels.</summary>
+    static double Erf(double x)
+    {
+        var (sum, term) = (0.0, x);
+        for (var n = 3; sum + term != sum; n += 2)
+            (sum, term) = (sum + term, term * 2 * x * x / n);
+        return 2 / Math.Sqrt(Math.PI) * Math.Exp(-x * x) * sum;
+    }
 
     static double Power(Complex z) => z.Real * z.Real + z.Imaginary * z.Imaginary;
 }

@@ -36,7 +36,7 @@ static unsafe class Transfers
         Holds(Pairs(new double[6]).CopyCplxFromArray(Floats, 1, 2), 0, 0, 1, 2, 3, 4);
         Holds(Pairs(new double[6]).CopyCplxFromArray(Doubles, 2, 1), 0, 0, 0, 0, 5, 6);
         Throws<EMtxVecInvalidArgument>(() => Vector(0, 0).CopyFromArray(Cplxs, 0, 1));
-        Throws<EMtxVecRangeError>(() => Vector(new double[9]).CopyFromArray(Floats, 0, 5));
+        Throws<EMtxVecInvalidArgument>(() => Vector(new double[9]).CopyFromArray(Floats, 0, 5));
     }
 
     public static void MatricesIn()
@@ -165,6 +165,6 @@ static class Spans
         var pairs = new TSCplx[3];
         new clMatrix().CopyCplxFromArray(2, 1, samples[..4]).CopyToArray(pairs.AsSpan(1));
         Same([new(0, 0), new(1, 2), new(3, 8)], pairs);
-        Throws<EMtxVecRangeError>(() => a.CopyToArray(new float[3].AsSpan()));
+        Throws<EMtxVecInvalidArgument>(() => a.CopyToArray(new float[3].AsSpan()));
     }
 }

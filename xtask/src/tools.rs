@@ -68,15 +68,21 @@ fn home(tool: &str) -> PathBuf {
 /// The folder that a script of `xtask/cross` fills. The script runs only the first time.
 pub fn made_by_script(sh: &Shell, name: &str, script: &str, args: &[&str]) -> Result<PathBuf> {
     let folder = home(name);
-    // Two suites may want it at once.
-    let lock = File::create(sh.create_dir(home("locks"))?.join(name))?;
-    lock.lock()?;
+    let _lock = lock(sh, &folder)?;
     if !folder.join("complete").exists() {
         crate::fresh_dir(sh, &folder)?;
         cmd!(sh, "bash xtask/cross/{script} {folder} {args...}").run()?;
         sh.write_file(folder.join("complete"), "")?;
     }
     Ok(folder)
+}
+
+/// Keeps other suites from filling `folder`, until the result is dropped.
+fn lock(sh: &Shell, folder: &Path) -> Result<File> {
+    sh.create_dir(folder)?;
+    let file = File::create(folder.with_added_extension("lock"))?;
+    file.lock()?;
+    Ok(file)
 }
 
 fn has(programs: &str) -> bool {
@@ -127,15 +133,22 @@ pub fn dotnet(sh: &Shell) -> Cmd<'_> {
     ])
 }
 
-/// Builds a C# project, with all its output under `out`. Packing runs the analysers; this does not.
-pub fn build_csharp<'a>(sh: &'a Shell, project: &str, out: &Path) -> Cmd<'a> {
+/// Builds a C# project. All share one output folder, so that the binding is compiled once. Only
+/// packing runs the analysers.
+pub fn build_csharp(sh: &Shell, project: &str) -> Result<()> {
+    let _lock = lock(sh, &csharp_output())?;
     let options = ["-c", "Release", "-v", "quiet", "-p:RunAnalyzers=false", "--artifacts-path"];
-    dotnet(sh).args(["build", project]).args(options).arg(out)
+    Ok(dotnet(sh).args(["build", project]).args(options).arg(csharp_output()).run()?)
+}
+
+/// Where `build_csharp` writes.
+pub fn csharp_output() -> PathBuf {
+    crate::target().join("dotnet")
 }
 
 /// The program that `build_csharp` has made of the project called `name`.
-pub fn csharp_program(out: &Path, name: &str) -> PathBuf {
-    out.join("bin").join(name).join("release").join(format!("{name}.dll"))
+pub fn csharp_program(name: &str) -> PathBuf {
+    csharp_output().join("bin").join(name).join("release").join(format!("{name}.dll"))
 }
 
 fn install_python(sh: &Shell) -> Result<()> {

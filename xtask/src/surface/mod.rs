@@ -24,9 +24,8 @@ fn surfaces(sh: &Shell) -> Result<[Surface; 3]> {
         let baseline = sh.read_file(&path)?.lines().map(str::to_owned).collect();
         Ok(Surface { path, baseline, current })
     };
-    let built = crate::target().join("surface");
-    tools::build_csharp(sh, "tests/surface", &built).run()?;
-    let csharp = tools::dotnet(sh).arg(tools::csharp_program(&built, "Surface")).read()?;
+    tools::build_csharp(sh, "tests/surface")?;
+    let csharp = tools::dotnet(sh).arg(tools::csharp_program("Surface")).read()?;
     Ok([
         surface("c", header::declarations(sh)?)?,
         surface("pascal", pascal::declarations(sh)?)?,

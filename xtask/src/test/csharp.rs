@@ -1,6 +1,6 @@
 //! The tests written in C#, and the search for the library.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use xshell::Cmd;
@@ -9,7 +9,7 @@ use super::context::{Context, expect};
 use crate::{VERSION, tools};
 
 pub fn run(cx: &Context) -> Result<()> {
-    build(cx, "tests/csharp")?;
+    build(cx)?;
     cx.on_each_device(|| tests(cx))?;
     if cx.quick {
         return Ok(());
@@ -20,21 +20,20 @@ pub fn run(cx: &Context) -> Result<()> {
 
 /// The memory tests with vectors of 64 MiB.
 pub fn at_full_size(cx: &Context) -> Result<()> {
-    build(cx, "tests/csharp")?;
+    build(cx)?;
     let library = crate::library::release(&cx.sh)?;
     cx.on_each_device(|| tests(cx).env("CLVEC_LIBRARY", &library).args(["--full", "Memory"]))
 }
 
-fn build(cx: &Context, project: &str) -> Result<()> {
-    Ok(tools::build_csharp(&cx.sh, project, &cx.scratch).run()?)
-}
-
-fn program(cx: &Context) -> PathBuf {
-    tools::csharp_program(&cx.scratch, "Tests")
+/// Builds the tests, and copies them to the scratch folder, where files beside them may change.
+fn build(cx: &Context) -> Result<()> {
+    tools::build_csharp(&cx.sh, "tests/csharp")?;
+    let files = cx.sh.read_dir(tools::csharp_program("Tests").with_file_name(""))?;
+    Ok(files.iter().try_for_each(|file| cx.sh.copy_file(file, &cx.scratch))?)
 }
 
 fn tests(cx: &Context) -> Cmd<'_> {
-    cx.dotnet().arg(program(cx))
+    cx.dotnet().arg(cx.scratch.join("Tests.dll"))
 }
 
 fn check_loader(cx: &Context) -> Result<()> {
@@ -42,7 +41,7 @@ fn check_loader(cx: &Context) -> Result<()> {
     let named = |library: &Path| loader().env("CLVEC_LIBRARY", library);
     let loaded = format!("loaded {VERSION}");
     let name = crate::library::file_name();
-    let (beside, other) = (program(cx).with_file_name(&name), cx.scratch.join("other.lib"));
+    let (beside, other) = (cx.scratch.join(&name), cx.scratch.join("other.lib"));
 
     expect(named(&cx.library), &[&loaded])?;
     expect(named(&other), &["Cannot find", "other.lib", "CLVEC_LIBRARY"])?;
@@ -57,7 +56,7 @@ fn check_loader(cx: &Context) -> Result<()> {
         cx.sh.write_file(&other, bytes)?;
         expect(named(&other), &["Cannot load", "needs the 64-bit"])?;
 
-        let runtimes = program(cx).with_file_name("runtimes");
+        let runtimes = cx.scratch.join("runtimes");
         let folder = cx.sh.create_dir(runtimes.join("linux-x64/native"))?;
         cx.sh.hard_link(&cx.library, folder.join(&name))?;
         expect(loader(), &[&loaded])?;
@@ -77,9 +76,9 @@ fn impostor(cx: &Context, version: Option<&str>, library: &Path) -> Result<()> {
 
 /// The same program, with the .NET Standard build of the binding in place of the other.
 fn check_netstandard(cx: &Context) -> Result<()> {
-    build(cx, "bindings/csharp")?;
-    let assembly = cx.scratch.join("bin/ClVec/release_netstandard2.0/ClVec.Net.dll");
-    cx.sh.copy_file(assembly, program(cx).with_file_name(""))?;
+    tools::build_csharp(&cx.sh, "bindings/csharp")?;
+    let assembly = tools::csharp_output().join("bin/ClVec/release_netstandard2.0/ClVec.Net.dll");
+    cx.sh.copy_file(assembly, &cx.scratch)?;
     let tests = tests(cx).env("LD_LIBRARY_PATH", library_folder(cx)?);
     let classes = ["Basics", "Devices", "Expressions", "Objects", "Records", "Text", "Transfers"];
     Ok(tests.env("CLVEC_DEVICE", "cpu").args(classes).run()?)

@@ -33,11 +33,11 @@ fn csharp(cx: &Context) -> Result<()> {
         cx.sh.copy_file("tests/examples/Snippet.csproj", folder.join(format!("{name}.csproj")))?;
         projects.push(folder);
     }
-    let out = cx.scratch.join("dotnet");
-    let build = tools::build_csharp(&cx.sh, "tests/examples/All.proj", &out);
-    build.env("Checkout", crate::root()).env("Snippets", &cx.scratch).run()?;
+    cx.sh.set_var("Checkout", crate::root());
+    cx.sh.set_var("Snippets", &cx.scratch);
+    tools::build_csharp(&cx.sh, "tests/examples/All.proj")?;
     for project in projects {
-        let program = tools::csharp_program(&out, stem(&project)?);
+        let program = tools::csharp_program(stem(&project)?);
         check(cx, &project.join("Program.cs"), || cx.dotnet().arg(&program))?;
     }
     Ok(())

@@ -73,8 +73,8 @@ fn build(cx: &Context, language: Language, statements: String) -> Result<Cmd<'_>
                 cx.scratch.join("Rows.cs"),
                 format!("partial class Driver {{ {switch} }}"),
             )?;
-            tools::build_csharp(&cx.sh, DRIVERS, &cx.scratch).run()?;
-            Ok(cx.dotnet().arg(tools::csharp_program(&cx.scratch, "Driver")))
+            tools::build_csharp(&cx.sh, DRIVERS)?;
+            Ok(cx.dotnet().arg(tools::csharp_program("Driver")))
         }
     }
 }
