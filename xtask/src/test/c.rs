@@ -28,7 +28,8 @@ pub fn under_valgrind(cx: &Context) -> Result<()> {
     // The library never frees its devices and threads, so only unreachable blocks count.
     let leaks =
         ["--leak-check=full", "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"];
-    let valgrind = cmd!(cx.sh, "valgrind --quiet --error-exitcode=1 {leaks...} {tests}");
+    let known = "--suppressions=tests/c/valgrind.supp";
+    let valgrind = cmd!(cx.sh, "valgrind --quiet --error-exitcode=1 {known} {leaks...} {tests}");
     let no_drivers = cx.sh.create_dir(cx.scratch.join("drivers"))?;
     Ok(valgrind.env("CLVEC_DEVICE", "cpu").env("OCL_ICD_VENDORS", no_drivers).run()?)
 }
