@@ -3521,6 +3521,72 @@ ClvStatus Difference_Vec_Idx(ClvHandle self,
                              int64_t len);
 
 /**
+ * The running sums, of each row of a matrix.
+ */
+ClvStatus CumSum_All(ClvHandle self);
+
+/**
+ * The running sums, of each row of a matrix.
+ */
+ClvStatus CumSum_Vec(ClvHandle self, ClvHandle x);
+
+/**
+ * The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.
+ */
+ClvStatus Convolve_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle taps);
+
+/**
+ * Filters the next block of a stream, and keeps every Factor-th result. State starts empty and carries the stream from call to call.
+ */
+ClvStatus FIRFilter_Vec_Vec_Vec_Int(ClvHandle self,
+                                    ClvHandle x,
+                                    ClvHandle taps,
+                                    ClvHandle state,
+                                    int64_t factor);
+
+/**
+ * The discrete Fourier transform, of each row of a matrix: complex, and not scaled.
+ */
+ClvStatus FFT_All(ClvHandle self);
+
+/**
+ * The discrete Fourier transform, of each row of a matrix: complex, and not scaled.
+ */
+ClvStatus FFT_Vec(ClvHandle self, ClvHandle x);
+
+/**
+ * The inverse of FFT, which includes the factor 1 / n.
+ */
+ClvStatus IFFT_All(ClvHandle self);
+
+/**
+ * The inverse of FFT, which includes the factor 1 / n.
+ */
+ClvStatus IFFT_Vec(ClvHandle self, ClvHandle x);
+
+/**
+ * The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.
+ */
+ClvStatus FFTFromReal_Vec(ClvHandle self, ClvHandle x);
+
+/**
+ * The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.
+ */
+ClvStatus IFFTToReal_Vec_Int(ClvHandle self,
+                             ClvHandle x,
+                             int64_t a_length);
+
+/**
+ * The transpose, with no conjugation.
+ */
+ClvStatus Transp_All(ClvHandle self);
+
+/**
+ * The transpose, with no conjugation.
+ */
+ClvStatus Transp_Vec(ClvHandle self, ClvHandle x);
+
+/**
  * Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.
  */
 ClvStatus SetSubRange_All(ClvHandle self);

@@ -14,6 +14,7 @@ pub mod lifetime;
 pub mod norm;
 pub mod reduce;
 pub mod reorder;
+pub mod signal;
 pub mod size;
 pub mod statistic;
 pub mod transfer;

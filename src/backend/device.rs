@@ -1,8 +1,11 @@
 //! A device: its description, its back end and its memory.
 
+use std::collections::VecDeque;
 use std::ffi::CString;
+use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
 
 use super::pool::{Block, Pool};
 use super::{Backend, Place};
@@ -10,6 +13,8 @@ use crate::error::{Result, ensure, error};
 use crate::ir::{Element, Precision};
 use crate::process::counters::TRANSFERS;
 use crate::process::settings;
+
+const MOST_KEPT: usize = 32;
 
 /// Named facts that only callers care about.
 pub type Texts = Vec<(&'static str, CString)>;
@@ -44,6 +49,8 @@ pub struct Device {
     opener: Opener,
     backend: OnceCell<Box<dyn Backend>>,
     pool: Pool,
+    /// Tables that can be made again, the newest first.
+    kept: Mutex<VecDeque<Arc<Block>>>,
 }
 
 impl PartialEq for Device {
@@ -54,7 +61,8 @@ impl PartialEq for Device {
 
 impl Device {
     pub(super) fn new(info: DeviceInfo, opener: Opener) -> &'static Self {
-        Box::leak(Box::new(Self { info, opener, backend: OnceCell::new(), pool: Pool::default() }))
+        let (backend, pool, kept) = Default::default();
+        Box::leak(Box::new(Self { info, opener, backend, pool, kept }))
     }
 
     /// Opens the device on first use, which is slow: creating an object does that, unlocked.
@@ -82,14 +90,28 @@ impl Device {
     }
 
     pub fn allocate(&'static self, bytes: u64) -> Result<Block> {
-        let block = self.pool.take(self.backend()?, bytes, self.info.max_allocation, self.budget());
+        let backend = self.backend()?;
+        let take = || self.pool.take(backend, bytes, self.info.max_allocation, self.budget());
+        let block = take().or_else(|cause| {
+            let dropped = self.kept.lock().drain(..).count();
+            if dropped > 0 { take() } else { Err(cause) }
+        });
         block.map_err(|cause| {
             let message = format!("no room for {bytes} bytes on {}: {cause}", self.info.name);
             crate::error::Error { message, ..cause }
         })
     }
 
+    /// Holds on to a block until memory is short or trimmed, or many others have come after it.
+    pub(super) fn keep(&self, block: Block) -> Arc<Block> {
+        let (block, mut kept) = (Arc::new(block), self.kept.lock());
+        kept.truncate(MOST_KEPT - 1);
+        kept.push_front(block.clone());
+        block
+    }
+
     pub fn trim(&self) {
+        self.kept.lock().clear();
         self.pool.trim();
     }
 

@@ -10,6 +10,7 @@ pub mod device;
 pub mod opencl;
 pub mod platforms;
 mod pool;
+pub mod signal;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -111,6 +112,9 @@ pub trait Backend: Any + Send + Sync {
 
     /// Queueing. Unless it gives [`Launch::Queued`], nothing has changed.
     fn launch(&self, program: &Program, arguments: Arguments) -> Result<Launch>;
+
+    /// Queueing, like [`Backend::launch`], but it never declines.
+    fn perform(&self, task: &signal::Task, operands: signal::Operands) -> Result<Launch>;
 
     /// Queueing. The two ranges do not overlap.
     fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()>;

@@ -6271,6 +6271,131 @@ pub extern "C" fn Difference_Vec_Idx(
     })
 }
 
+/// The running sums, of each row of a matrix.
+#[unsafe(no_mangle)]
+pub extern "C" fn CumSum_All(self_: ClvHandle) -> ClvStatus {
+    guard("CumSum", || {
+        let call = Call::whole(self_);
+        api::signal::cum_sum(call, call.this)
+    })
+}
+
+/// The running sums, of each row of a matrix.
+#[unsafe(no_mangle)]
+pub extern "C" fn CumSum_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("CumSum", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::cum_sum(call, x)
+    })
+}
+
+/// The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.
+#[unsafe(no_mangle)]
+pub extern "C" fn Convolve_Vec_Vec(self_: ClvHandle, x: ClvHandle, taps: ClvHandle) -> ClvStatus {
+    guard("Convolve", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let taps = Part::new("Taps", taps, 0);
+        api::signal::convolve(call, x, taps)
+    })
+}
+
+/// Filters the next block of a stream, and keeps every Factor-th result. State starts empty and carries the stream from call to call.
+#[unsafe(no_mangle)]
+pub extern "C" fn FIRFilter_Vec_Vec_Vec_Int(
+    self_: ClvHandle,
+    x: ClvHandle,
+    taps: ClvHandle,
+    state: ClvHandle,
+    factor: i64,
+) -> ClvStatus {
+    guard("FIRFilter", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let taps = Part::new("Taps", taps, 0);
+        let state = Part::new("State", state, 0);
+        api::signal::fir_filter(call, x, taps, state, factor)
+    })
+}
+
+/// The discrete Fourier transform, of each row of a matrix: complex, and not scaled.
+#[unsafe(no_mangle)]
+pub extern "C" fn FFT_All(self_: ClvHandle) -> ClvStatus {
+    guard("FFT", || {
+        let call = Call::whole(self_);
+        api::signal::fft(call, call.this, false)
+    })
+}
+
+/// The discrete Fourier transform, of each row of a matrix: complex, and not scaled.
+#[unsafe(no_mangle)]
+pub extern "C" fn FFT_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("FFT", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::fft(call, x, false)
+    })
+}
+
+/// The inverse of FFT, which includes the factor 1 / n.
+#[unsafe(no_mangle)]
+pub extern "C" fn IFFT_All(self_: ClvHandle) -> ClvStatus {
+    guard("IFFT", || {
+        let call = Call::whole(self_);
+        api::signal::fft(call, call.this, true)
+    })
+}
+
+/// The inverse of FFT, which includes the factor 1 / n.
+#[unsafe(no_mangle)]
+pub extern "C" fn IFFT_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("IFFT", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::fft(call, x, true)
+    })
+}
+
+/// The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.
+#[unsafe(no_mangle)]
+pub extern "C" fn FFTFromReal_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("FFTFromReal", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::fft_from_real(call, x)
+    })
+}
+
+/// The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.
+#[unsafe(no_mangle)]
+pub extern "C" fn IFFTToReal_Vec_Int(self_: ClvHandle, x: ClvHandle, a_length: i64) -> ClvStatus {
+    guard("IFFTToReal", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::ifft_to_real(call, x, a_length)
+    })
+}
+
+/// The transpose, with no conjugation.
+#[unsafe(no_mangle)]
+pub extern "C" fn Transp_All(self_: ClvHandle) -> ClvStatus {
+    guard("Transp", || {
+        let call = Call::whole(self_);
+        api::signal::transpose(call, call.this)
+    })
+}
+
+/// The transpose, with no conjugation.
+#[unsafe(no_mangle)]
+pub extern "C" fn Transp_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("Transp", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::signal::transpose(call, x)
+    })
+}
+
 /// Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.
 #[unsafe(no_mangle)]
 pub extern "C" fn SetSubRange_All(self_: ClvHandle) -> ClvStatus {

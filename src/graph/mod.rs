@@ -14,6 +14,7 @@ mod launch;
 mod mirror;
 mod plan;
 mod record;
+mod signal;
 mod storage;
 mod value;
 
@@ -59,6 +60,7 @@ pub enum Reason {
     Pin,
     Hazard,
     Reorder,
+    Step,
     SecondUse,
     KernelSize,
     Memory,

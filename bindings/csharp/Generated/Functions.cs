@@ -482,6 +482,22 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    public static clVector Convolve(TOpenCLVector X, TOpenCLVector Taps)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Convolve(X, Taps);
+        return Result;
+    }
+
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    public static clMatrix Convolve(TOpenCLMatrix X, TOpenCLVector Taps)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Convolve(X, Taps);
+        return Result;
+    }
+
     /// <summary>The cosine.</summary>
     public static clVector Cos(TOpenCLVector X)
     {
@@ -623,6 +639,22 @@ public static partial class ClMtxExpr
     {
         var Result = new clValue(Require.NotNull(X).Device);
         Result.Csch(X);
+        return Result;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public static clVector CumSum(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.CumSum(X);
+        return Result;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public static clMatrix CumSum(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.CumSum(X);
         return Result;
     }
 
@@ -814,6 +846,38 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public static clVector FFT(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.FFT(X);
+        return Result;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public static clMatrix FFT(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.FFT(X);
+        return Result;
+    }
+
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
+    public static clVector FFTFromReal(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.FFTFromReal(X);
+        return Result;
+    }
+
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
+    public static clMatrix FFTFromReal(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.FFTFromReal(X);
+        return Result;
+    }
+
     /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
     public static clVector FixAngle(TOpenCLVector X)
     {
@@ -931,6 +995,38 @@ public static partial class ClMtxExpr
     {
         var Result = new clValue(Require.NotNull(X).Device);
         Result.Frac(X);
+        return Result;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public static clVector IFFT(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.IFFT(X);
+        return Result;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public static clMatrix IFFT(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.IFFT(X);
+        return Result;
+    }
+
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
+    public static clVector IFFTToReal(TOpenCLVector X, long aLength)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.IFFTToReal(X, aLength);
+        return Result;
+    }
+
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
+    public static clMatrix IFFTToReal(TOpenCLMatrix X, long aLength)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.IFFTToReal(X, aLength);
         return Result;
     }
 
@@ -1967,6 +2063,14 @@ public static partial class ClMtxExpr
     {
         var Result = new clValue(Require.NotNull(X).Device);
         Result.ThreshTop(X, Value);
+        return Result;
+    }
+
+    /// <summary>The transpose, with no conjugation.</summary>
+    public static clMatrix Transp(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Transp(X);
         return Result;
     }
 

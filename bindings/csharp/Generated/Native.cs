@@ -5523,6 +5523,125 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
     }
 
+    internal static void CumSum_All(Handle Self)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "CumSum_All", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self);
+    }
+
+    internal static void CumSum_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "CumSum_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
+    internal static void Convolve_Vec_Vec(Handle Self, Handle X, Handle Taps)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Taps.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Taps);
+
+        [DllImport(Library.Name, EntryPoint = "Convolve_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Taps);
+    }
+
+    internal static void FIRFilter_Vec_Vec_Vec_Int(Handle Self, Handle X, Handle Taps, Handle State, long Factor)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Taps.Value, State.Value, Factor));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Taps);
+        GC.KeepAlive(State);
+
+        [DllImport(Library.Name, EntryPoint = "FIRFilter_Vec_Vec_Vec_Int", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Taps, ulong State, long Factor);
+    }
+
+    internal static void FFT_All(Handle Self)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "FFT_All", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self);
+    }
+
+    internal static void FFT_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "FFT_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
+    internal static void IFFT_All(Handle Self)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "IFFT_All", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self);
+    }
+
+    internal static void IFFT_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "IFFT_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
+    internal static void FFTFromReal_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "FFTFromReal_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
+    internal static void IFFTToReal_Vec_Int(Handle Self, Handle X, long ALength)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, ALength));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "IFFTToReal_Vec_Int", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, long ALength);
+    }
+
+    internal static void Transp_All(Handle Self)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Transp_All", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self);
+    }
+
+    internal static void Transp_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Transp_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
     internal static void SetSubRange_All(Handle Self)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }

@@ -3926,6 +3926,69 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public TOpenCLMtxVec CumSum()
+    {
+        Native.CumSum_All(Handle);
+        return this;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public TOpenCLMtxVec CumSum(TOpenCLMtxVec X)
+    {
+        Native.CumSum_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    public TOpenCLMtxVec Convolve(TOpenCLMtxVec X, TOpenCLMtxVec Taps)
+    {
+        Native.Convolve_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Taps).Handle);
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public TOpenCLMtxVec FFT()
+    {
+        Native.FFT_All(Handle);
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public TOpenCLMtxVec FFT(TOpenCLMtxVec X)
+    {
+        Native.FFT_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public TOpenCLMtxVec IFFT()
+    {
+        Native.IFFT_All(Handle);
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public TOpenCLMtxVec IFFT(TOpenCLMtxVec X)
+    {
+        Native.IFFT_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix. Data: real.</summary>
+    public TOpenCLMtxVec FFTFromReal(TOpenCLMtxVec X)
+    {
+        Native.FFTFromReal_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix. Data: complex.</summary>
+    public TOpenCLMtxVec IFFTToReal(TOpenCLMtxVec X, long aLength)
+    {
+        Native.IFFTToReal_Vec_Int(Handle, Require.NotNull(X).Handle, aLength);
+        return this;
+    }
+
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>
     public void SetSubRange()
     {
@@ -4097,6 +4160,13 @@ public unsafe partial class TOpenCLVector
     public TOpenCLVector Difference(TOpenCLMtxVec Vec, long Lag = 1)
     {
         Native.Difference_Vec_Int(Handle, Require.NotNull(Vec).Handle, Lag);
+        return this;
+    }
+
+    /// <summary>Filters the next block of a stream, and keeps every Factor-th result. State starts empty and carries the stream from call to call.</summary>
+    public TOpenCLVector FIRFilter(TOpenCLMtxVec X, TOpenCLMtxVec Taps, TOpenCLVector State, long Factor = 1)
+    {
+        Native.FIRFilter_Vec_Vec_Vec_Int(Handle, Require.NotNull(X).Handle, Require.NotNull(Taps).Handle, Require.NotNull(State).Handle, Factor);
         return this;
     }
 
@@ -4352,6 +4422,20 @@ public unsafe partial class TOpenCLMatrix
     public TOpenCLMatrix InvElem(TOpenCLMtxVec Src)
     {
         Native.InvElem_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The transpose, with no conjugation.</summary>
+    public TOpenCLMatrix Transp()
+    {
+        Native.Transp_All(Handle);
+        return this;
+    }
+
+    /// <summary>The transpose, with no conjugation.</summary>
+    public TOpenCLMatrix Transp(TOpenCLMatrix X)
+    {
+        Native.Transp_Vec(Handle, Require.NotNull(X).Handle);
         return this;
     }
 }

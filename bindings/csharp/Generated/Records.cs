@@ -3861,6 +3861,76 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public clVector CumSum()
+    {
+        Wrapped.CumSum();
+        return this;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public clVector CumSum(TOpenCLMtxVec X)
+    {
+        Wrapped.CumSum(X);
+        return this;
+    }
+
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    public clVector Convolve(TOpenCLMtxVec X, TOpenCLMtxVec Taps)
+    {
+        Wrapped.Convolve(X, Taps);
+        return this;
+    }
+
+    /// <summary>Filters the next block of a stream, and keeps every Factor-th result. State starts empty and carries the stream from call to call.</summary>
+    public clVector FIRFilter(TOpenCLMtxVec X, TOpenCLMtxVec Taps, TOpenCLVector State, long Factor = 1)
+    {
+        Wrapped.FIRFilter(X, Taps, State, Factor);
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public clVector FFT()
+    {
+        Wrapped.FFT();
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public clVector FFT(TOpenCLMtxVec X)
+    {
+        Wrapped.FFT(X);
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public clVector IFFT()
+    {
+        Wrapped.IFFT();
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public clVector IFFT(TOpenCLMtxVec X)
+    {
+        Wrapped.IFFT(X);
+        return this;
+    }
+
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix. Data: real.</summary>
+    public clVector FFTFromReal(TOpenCLMtxVec X)
+    {
+        Wrapped.FFTFromReal(X);
+        return this;
+    }
+
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix. Data: complex.</summary>
+    public clVector IFFTToReal(TOpenCLMtxVec X, long aLength)
+    {
+        Wrapped.IFFTToReal(X, aLength);
+        return this;
+    }
+
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>
     public void SetSubRange()
     {
@@ -8002,6 +8072,83 @@ public unsafe partial class clMatrix
     public clMatrix Difference(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         Wrapped.Difference(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public clMatrix CumSum()
+    {
+        Wrapped.CumSum();
+        return this;
+    }
+
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    public clMatrix CumSum(TOpenCLMtxVec X)
+    {
+        Wrapped.CumSum(X);
+        return this;
+    }
+
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    public clMatrix Convolve(TOpenCLMtxVec X, TOpenCLMtxVec Taps)
+    {
+        Wrapped.Convolve(X, Taps);
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public clMatrix FFT()
+    {
+        Wrapped.FFT();
+        return this;
+    }
+
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    public clMatrix FFT(TOpenCLMtxVec X)
+    {
+        Wrapped.FFT(X);
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public clMatrix IFFT()
+    {
+        Wrapped.IFFT();
+        return this;
+    }
+
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    public clMatrix IFFT(TOpenCLMtxVec X)
+    {
+        Wrapped.IFFT(X);
+        return this;
+    }
+
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix. Data: real.</summary>
+    public clMatrix FFTFromReal(TOpenCLMtxVec X)
+    {
+        Wrapped.FFTFromReal(X);
+        return this;
+    }
+
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix. Data: complex.</summary>
+    public clMatrix IFFTToReal(TOpenCLMtxVec X, long aLength)
+    {
+        Wrapped.IFFTToReal(X, aLength);
+        return this;
+    }
+
+    /// <summary>The transpose, with no conjugation.</summary>
+    public clMatrix Transp()
+    {
+        Wrapped.Transp();
+        return this;
+    }
+
+    /// <summary>The transpose, with no conjugation.</summary>
+    public clMatrix Transp(TOpenCLMatrix X)
+    {
+        Wrapped.Transp(X);
         return this;
     }
 

@@ -23,3 +23,7 @@
     function InvElem: TOpenCLMatrix; overload;
     /// <summary>1 / x per element, not the inverse of the matrix.</summary>
     function InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix; overload;
+    /// <summary>The transpose, with no conjugation.</summary>
+    function Transp: TOpenCLMatrix; overload;
+    /// <summary>The transpose, with no conjugation.</summary>
+    function Transp(const X: TOpenCLMatrix): TOpenCLMatrix; overload;

@@ -1013,6 +1013,24 @@
     function DownSample(const Src: TOpenCLMtxVec; Factor: Int64; SrcIndex: Int64; Index: Int64; Len: Int64; Phase: Int64 = 0): TOpenCLMtxVec; overload;
     /// <summary>Vec[k + Lag] - Vec[k]. The indexed form has lag 1 and writes Len - 1 elements.</summary>
     function Difference(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    function CumSum: TOpenCLMtxVec; overload;
+    /// <summary>The running sums, of each row of a matrix.</summary>
+    function CumSum(const X: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+    function Convolve(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    function FFT: TOpenCLMtxVec; overload;
+    /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+    function FFT(const X: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    function IFFT: TOpenCLMtxVec; overload;
+    /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+    function IFFT(const X: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
+    function FFTFromReal(const X: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
+    function IFFTToReal(const X: TOpenCLMtxVec; aLength: Int64): TOpenCLMtxVec; overload;
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>
     procedure SetSubRange; overload;
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>

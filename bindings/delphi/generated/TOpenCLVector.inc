@@ -29,6 +29,8 @@
     function DownSample(const Src: TOpenCLMtxVec; Factor: Int64; Phase: Int64 = 0): TOpenCLVector; overload;
     /// <summary>Vec[k + Lag] - Vec[k]. The indexed form has lag 1 and writes Len - 1 elements.</summary>
     function Difference(const Vec: TOpenCLMtxVec; Lag: Int64 = 1): TOpenCLVector; overload;
+    /// <summary>Filters the next block of a stream, and keeps every Factor-th result. State starts empty and carries the stream from call to call.</summary>
+    function FIRFilter(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec; const State: TOpenCLVector; Factor: Int64 = 1): TOpenCLVector; overload;
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>
     procedure SetSubRange(const Src: TOpenCLMtxVec); overload;
     /// <summary>Makes the object a window on its own data, or a view of Src's. With no arguments, undoes that.</summary>

@@ -832,6 +832,34 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function Convolve(const X: TOpenCLVector; const Taps: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Convolve(X, Taps);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Convolve(const X: TOpenCLMatrix; const Taps: TOpenCLVector): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Convolve(X, Taps);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Cos(const X: TOpenCLVector): clVector;
 var
   Fresh: TOpenCLVector;
@@ -1077,6 +1105,34 @@ begin
   Fresh := TOpenCLValue.CreateBeside(X);
   try
     Fresh.Csch(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function CumSum(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.CumSum(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function CumSum(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.CumSum(X);
   except
     Fresh.Free;
     raise;
@@ -1402,6 +1458,62 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function FFT(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.FFT(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function FFT(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.FFT(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function FFTFromReal(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.FFTFromReal(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function FFTFromReal(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.FFTFromReal(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function FixAngle(const X: TOpenCLVector): clVector;
 var
   Fresh: TOpenCLVector;
@@ -1605,6 +1717,62 @@ begin
   Fresh := TOpenCLValue.CreateBeside(X);
   try
     Fresh.Frac(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IFFT(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.IFFT(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IFFT(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.IFFT(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IFFTToReal(const X: TOpenCLVector; aLength: Int64): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.IFFTToReal(X, aLength);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IFFTToReal(const X: TOpenCLMatrix; aLength: Int64): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.IFFTToReal(X, aLength);
   except
     Fresh.Free;
     raise;
@@ -3339,6 +3507,20 @@ begin
   Fresh := TOpenCLValue.CreateBeside(X);
   try
     Fresh.ThreshTop(X, Value);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Transp(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Transp(X);
   except
     Fresh.Free;
     raise;
@@ -6607,6 +6789,51 @@ begin
   Result := Wrapped.Difference(Vec, VecIndex, Index, Len);
 end;
 
+function clVector.CumSum: TOpenCLMtxVec;
+begin
+  Result := Wrapped.CumSum();
+end;
+
+function clVector.CumSum(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.CumSum(X);
+end;
+
+function clVector.Convolve(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Convolve(X, Taps);
+end;
+
+function clVector.FFT: TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFT();
+end;
+
+function clVector.FFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFT(X);
+end;
+
+function clVector.IFFT: TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFT();
+end;
+
+function clVector.IFFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFT(X);
+end;
+
+function clVector.FFTFromReal(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFTFromReal(X);
+end;
+
+function clVector.IFFTToReal(const X: TOpenCLMtxVec; aLength: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFTToReal(X, aLength);
+end;
+
 procedure clVector.SetSubRange;
 begin
   Wrapped.SetSubRange();
@@ -6760,6 +6987,11 @@ end;
 function clVector.Difference(const Vec: TOpenCLMtxVec; Lag: Int64): TOpenCLVector;
 begin
   Result := Wrapped.Difference(Vec, Lag);
+end;
+
+function clVector.FIRFilter(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec; const State: TOpenCLVector; Factor: Int64): TOpenCLVector;
+begin
+  Result := Wrapped.FIRFilter(X, Taps, State, Factor);
 end;
 
 procedure clVector.SetSubRange(const Src: TOpenCLMtxVec);
@@ -10077,6 +10309,51 @@ begin
   Result := Wrapped.Difference(Vec, VecIndex, Index, Len);
 end;
 
+function clMatrix.CumSum: TOpenCLMtxVec;
+begin
+  Result := Wrapped.CumSum();
+end;
+
+function clMatrix.CumSum(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.CumSum(X);
+end;
+
+function clMatrix.Convolve(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Convolve(X, Taps);
+end;
+
+function clMatrix.FFT: TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFT();
+end;
+
+function clMatrix.FFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFT(X);
+end;
+
+function clMatrix.IFFT: TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFT();
+end;
+
+function clMatrix.IFFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFT(X);
+end;
+
+function clMatrix.FFTFromReal(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.FFTFromReal(X);
+end;
+
+function clMatrix.IFFTToReal(const X: TOpenCLMtxVec; aLength: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IFFTToReal(X, aLength);
+end;
+
 procedure clMatrix.SetSubRange;
 begin
   Wrapped.SetSubRange();
@@ -10220,6 +10497,16 @@ end;
 function clMatrix.InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix;
 begin
   Result := Wrapped.InvElem(Src);
+end;
+
+function clMatrix.Transp: TOpenCLMatrix;
+begin
+  Result := Wrapped.Transp();
+end;
+
+function clMatrix.Transp(const X: TOpenCLMatrix): TOpenCLMatrix;
+begin
+  Result := Wrapped.Transp(X);
 end;
 
 function clValue.Wrapped: TOpenCLValue;

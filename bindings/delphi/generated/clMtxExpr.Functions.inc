@@ -117,6 +117,10 @@ function Conj(const X: TOpenCLValue): clValue; overload;
 function ConjMul(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
 /// <summary>The first operand times the conjugate of the second.</summary>
 function ConjMul(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+function Convolve(const X: TOpenCLVector; const Taps: TOpenCLVector): clVector; overload;
+/// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
+function Convolve(const X: TOpenCLMatrix; const Taps: TOpenCLVector): clMatrix; overload;
 /// <summary>The cosine.</summary>
 function Cos(const X: TOpenCLVector): clVector; overload;
 /// <summary>The cosine.</summary>
@@ -153,6 +157,10 @@ function Csch(const X: TOpenCLVector): clVector; overload;
 function Csch(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>1 / sinh(x).</summary>
 function Csch(const X: TOpenCLValue): clValue; overload;
+/// <summary>The running sums, of each row of a matrix.</summary>
+function CumSum(const X: TOpenCLVector): clVector; overload;
+/// <summary>The running sums, of each row of a matrix.</summary>
+function CumSum(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>X[k + Lag] - X[k].</summary>
 function Difference(const X: TOpenCLVector; Lag: Int64 = 1): clVector; overload;
 /// <summary>The sum of the products, over the shorter length.</summary>
@@ -201,6 +209,14 @@ function Expj(const X: TOpenCLValue): clValue; overload;
 function ExtendToComplex(const X: TOpenCLVector; Zeros: Boolean = True): clVector; overload;
 /// <summary>x + 0i if Zeros, else x + xi. Complex data is unchanged.</summary>
 function ExtendToComplex(const X: TOpenCLMatrix; Zeros: Boolean = True): clMatrix; overload;
+/// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+function FFT(const X: TOpenCLVector): clVector; overload;
+/// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
+function FFT(const X: TOpenCLMatrix): clMatrix; overload;
+/// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
+function FFTFromReal(const X: TOpenCLVector): clVector; overload;
+/// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
+function FFTFromReal(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
 function FixAngle(const X: TOpenCLVector): clVector; overload;
 /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
@@ -231,6 +247,14 @@ function Frac(const X: TOpenCLVector): clVector; overload;
 function Frac(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>x - trunc(x), for each part.</summary>
 function Frac(const X: TOpenCLValue): clValue; overload;
+/// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+function IFFT(const X: TOpenCLVector): clVector; overload;
+/// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
+function IFFT(const X: TOpenCLMatrix): clMatrix; overload;
+/// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
+function IFFTToReal(const X: TOpenCLVector; aLength: Int64): clVector; overload;
+/// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
+function IFFTToReal(const X: TOpenCLMatrix; aLength: Int64): clMatrix; overload;
 /// <summary>b, the imaginary part.</summary>
 function Imag(const X: TOpenCLVector): clVector; overload;
 /// <summary>b, the imaginary part.</summary>
@@ -497,6 +521,8 @@ function ThreshTop(const X: TOpenCLVector; Value: Double): clVector; overload;
 function ThreshTop(const X: TOpenCLMatrix; Value: Double): clMatrix; overload;
 /// <summary>Lowers x, or the modulus of z, to at most Value.</summary>
 function ThreshTop(const X: TOpenCLValue; Value: Double): clValue; overload;
+/// <summary>The transpose, with no conjugation.</summary>
+function Transp(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>Rounds each part towards zero.</summary>
 function Trunc(const X: TOpenCLVector): clVector; overload;
 /// <summary>Rounds each part towards zero.</summary>

@@ -2935,6 +2935,60 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.CumSum: TOpenCLMtxVec;
+begin
+  Check(CumSum_All(Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.CumSum(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(CumSum_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Convolve(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Convolve_Vec_Vec(Handle, X.Handle, Taps.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.FFT: TOpenCLMtxVec;
+begin
+  Check(FFT_All(Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.FFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(FFT_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IFFT: TOpenCLMtxVec;
+begin
+  Check(IFFT_All(Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IFFT(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(IFFT_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.FFTFromReal(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(FFTFromReal_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IFFTToReal(const X: TOpenCLMtxVec; aLength: Int64): TOpenCLMtxVec;
+begin
+  Check(IFFTToReal_Vec_Int(Handle, X.Handle, aLength));
+  Result := Self;
+end;
+
 procedure TOpenCLMtxVec.SetSubRange;
 begin
   Check(SetSubRange_All(Handle));
@@ -3080,6 +3134,12 @@ begin
   Result := Self;
 end;
 
+function TOpenCLVector.FIRFilter(const X: TOpenCLMtxVec; const Taps: TOpenCLMtxVec; const State: TOpenCLVector; Factor: Int64): TOpenCLVector;
+begin
+  Check(FIRFilter_Vec_Vec_Vec_Int(Handle, X.Handle, Taps.Handle, State.Handle, Factor));
+  Result := Self;
+end;
+
 procedure TOpenCLVector.SetSubRange(const Src: TOpenCLMtxVec);
 begin
   Check(SetSubRange_Vec(Handle, Src.Handle));
@@ -3169,6 +3229,18 @@ end;
 function TOpenCLMatrix.InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix;
 begin
   Check(InvElem_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMatrix.Transp: TOpenCLMatrix;
+begin
+  Check(Transp_All(Handle));
+  Result := Self;
+end;
+
+function TOpenCLMatrix.Transp(const X: TOpenCLMatrix): TOpenCLMatrix;
+begin
+  Check(Transp_Vec(Handle, X.Handle));
   Result := Self;
 end;
 

@@ -558,6 +558,18 @@ var
   DownSample_Vec_Int_Int_Idx: function(aSelf: TClvHandle; aSrc: TClvHandle; aFactor: Int64; aPhase: Int64; aSrcIndex: Int64; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   Difference_Vec_Int: function(aSelf: TClvHandle; aVec: TClvHandle; aLag: Int64): TClvStatus; cdecl;
   Difference_Vec_Idx: function(aSelf: TClvHandle; aVec: TClvHandle; aVecIndex: Int64; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
+  CumSum_All: function(aSelf: TClvHandle): TClvStatus; cdecl;
+  CumSum_Vec: function(aSelf: TClvHandle; aX: TClvHandle): TClvStatus; cdecl;
+  Convolve_Vec_Vec: function(aSelf: TClvHandle; aX: TClvHandle; aTaps: TClvHandle): TClvStatus; cdecl;
+  FIRFilter_Vec_Vec_Vec_Int: function(aSelf: TClvHandle; aX: TClvHandle; aTaps: TClvHandle; aState: TClvHandle; aFactor: Int64): TClvStatus; cdecl;
+  FFT_All: function(aSelf: TClvHandle): TClvStatus; cdecl;
+  FFT_Vec: function(aSelf: TClvHandle; aX: TClvHandle): TClvStatus; cdecl;
+  IFFT_All: function(aSelf: TClvHandle): TClvStatus; cdecl;
+  IFFT_Vec: function(aSelf: TClvHandle; aX: TClvHandle): TClvStatus; cdecl;
+  FFTFromReal_Vec: function(aSelf: TClvHandle; aX: TClvHandle): TClvStatus; cdecl;
+  IFFTToReal_Vec_Int: function(aSelf: TClvHandle; aX: TClvHandle; aALength: Int64): TClvStatus; cdecl;
+  Transp_All: function(aSelf: TClvHandle): TClvStatus; cdecl;
+  Transp_Vec: function(aSelf: TClvHandle; aX: TClvHandle): TClvStatus; cdecl;
   SetSubRange_All: function(aSelf: TClvHandle): TClvStatus; cdecl;
   SetSubRange_Idx: function(aSelf: TClvHandle; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   SetSubRange_Vec: function(aSelf: TClvHandle; aSrc: TClvHandle): TClvStatus; cdecl;

@@ -163,7 +163,15 @@ impl Span {
     /// # Safety
     /// Nothing else uses these bytes meanwhile.
     pub unsafe fn write(&self, data: &[u8]) {
+        // SAFETY: as the caller promises.
+        unsafe { self.contents_mut() }.copy_from_slice(data);
+    }
+
+    /// # Safety
+    /// Nothing else uses these bytes while the slice lives.
+    #[expect(clippy::mut_from_ref)]
+    pub unsafe fn contents_mut(&self) -> &mut [u8] {
         // SAFETY: the bytes lie inside the buffer.
-        unsafe { slice::from_raw_parts_mut(self.start(), self.bytes.len()) }.copy_from_slice(data);
+        unsafe { slice::from_raw_parts_mut(self.start(), self.bytes.len()) }
     }
 }

@@ -8,6 +8,7 @@ mod kernels;
 mod memory;
 mod routine;
 mod run;
+mod signal;
 mod simd;
 #[cfg(test)]
 pub(super) mod tests;
@@ -28,6 +29,7 @@ pub use self::fold::merge_states;
 use self::memory::{Heap, Span};
 use self::run::{Plan, Run};
 use self::simd::Simd;
+use super::signal::{Operands, Task};
 use super::{Arguments, Backend, Launch, Memory, Place, threads, walk};
 use crate::error::{Result, ensure};
 use crate::ir::{Axis, Precision, Program};
@@ -45,6 +47,7 @@ const CACHED_PLANS: NonZero<usize> = NonZero::new(1024).unwrap();
 /// Queued work, already checked against the memory that it uses.
 enum Job {
     Run(Box<Run>),
+    Step(signal::Work),
     Copy(Span, Span),
     Send(Vec<u8>, Span),
 }
@@ -53,6 +56,7 @@ pub struct Cpu {
     simd: Simd,
     heap: Heap,
     plans: Mutex<LruCache<Program, Arc<Plan>, FxBuildHasher>>,
+    transforms: signal::Transforms,
     queue: Mutex<Vec<Job>>,
     /// Held by whoever touches the contents of this device's memory.
     executor: Mutex<()>,
@@ -66,6 +70,7 @@ impl Cpu {
             simd: Simd::best(),
             heap: Heap::new(),
             plans: Mutex::new(LruCache::with_hasher(CACHED_PLANS, FxBuildHasher)),
+            transforms: signal::Transforms::default(),
             queue: Mutex::default(),
             executor: Mutex::default(),
             lost: AtomicBool::new(false),
@@ -96,6 +101,7 @@ impl Cpu {
         let execute = |job| unsafe {
             match job {
                 Job::Run(run) => run.execute(self.simd),
+                Job::Step(work) => work.execute(),
                 Job::Copy(from, to) => to.write(from.contents()),
                 Job::Send(data, to) => to.write(&data),
             }
@@ -128,6 +134,10 @@ impl Backend for Cpu {
         let plan = self.plans.lock().get_or_insert_ref(program, compile).clone();
         self.push(Job::Run(Box::new(Run::new(plan, &arguments, &self.heap)?)))?;
         Ok(Launch::Queued)
+    }
+
+    fn perform(&self, task: &Task, operands: Operands) -> Result<Launch> {
+        self.queue_step(*task, operands)
     }
 
     fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()> {

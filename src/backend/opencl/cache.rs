@@ -44,7 +44,6 @@ impl<K: Hash + Eq, V> Cache<K, V> {
 
 impl<K: Hash + Eq + Clone + Send> Cache<K> {
     /// The kernel, or else the chore that builds it. Its source has no other kernel.
-    #[allow(dead_code)]
     pub fn kernel(
         &'static self,
         context: &'static Context,

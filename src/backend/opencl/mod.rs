@@ -14,6 +14,7 @@ mod object;
 mod queue;
 mod shape;
 mod shelter;
+mod signal;
 mod source;
 #[cfg(test)]
 pub(super) mod tests;
@@ -33,7 +34,9 @@ use self::listing::Traits;
 pub use self::listing::platforms;
 use self::shape::Style;
 use self::shelter::sheltered;
+use self::signal::Steps;
 use self::transfer::Transfers;
+use super::signal::{Operands, Task};
 use super::{Arguments, Backend, Launch, Memory, Place};
 use crate::error::{Result, Status};
 use crate::ir::{Axis, Program};
@@ -43,6 +46,7 @@ struct OpenCl {
     context: &'static Context,
     transfers: Transfers,
     fuser: Fuser,
+    steps: &'static Steps,
 }
 
 /// Makes and keeps the kernels of programs. A chore takes a copy with it.
@@ -60,7 +64,7 @@ impl OpenCl {
         let budget = Box::leak(Box::new(Mutex::new(Budget::new(Instant::now()))));
         let style = Style::of(&context.traits);
         let fuser = Fuser { context, style, kernels: Cache::new(), budget };
-        Ok(Self { context, transfers: Transfers::new(context), fuser })
+        Ok(Self { context, transfers: Transfers::new(context), fuser, steps: Steps::new(context) })
     }
 }
 
@@ -117,6 +121,10 @@ impl Backend for OpenCl {
                 Launch::Unbuilt(Box::new(move || fuser.build(program, verdict)))
             }
         })
+    }
+
+    fn perform(&self, task: &Task, operands: Operands) -> Result<Launch> {
+        self.steps.perform(*task, operands)
     }
 
     fn copy(&self, from: &Place, to: &Place, bytes: u64) -> Result<()> {

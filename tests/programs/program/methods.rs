@@ -470,6 +470,18 @@ exports! {
     DownSample for Vector Matrix: DownSample_Vec_Int_Int_Idx(Src: Object, Factor: Int, Phase: Int, SrcIndex: Range, Index: Range, Len: Range);
     Difference for Vector: Difference_Vec_Int(Vec: Object, Lag: Int);
     Difference for Vector Matrix: Difference_Vec_Idx(Vec: Object, VecIndex: Range, Index: Range, Len: Range);
+    CumSum for Vector Matrix: CumSum_All();
+    CumSum for Vector Matrix: CumSum_Vec(X: Object);
+    Convolve for Vector Matrix: Convolve_Vec_Vec(X: Object, Taps: Object);
+    FIRFilter for Vector: FIRFilter_Vec_Vec_Vec_Int(X: Object, Taps: Object, State: Object, Factor: Int);
+    FFT for Vector Matrix: FFT_All();
+    FFT for Vector Matrix: FFT_Vec(X: Object);
+    IFFT for Vector Matrix: IFFT_All();
+    IFFT for Vector Matrix: IFFT_Vec(X: Object);
+    FFTFromReal for Vector Matrix: FFTFromReal_Vec(X: Object);
+    IFFTToReal for Vector Matrix: IFFTToReal_Vec_Int(X: Object, aLength: Int);
+    Transp for Matrix: Transp_All();
+    Transp for Matrix: Transp_Vec(X: Object);
     SetSubRange for Vector Matrix: SetSubRange_All();
     SetSubRange for Vector Matrix: SetSubRange_Idx(Index: Range, Len: Range);
     SetSubRange for Vector: SetSubRange_Vec(Src: Object);

@@ -11,6 +11,7 @@ mod packages;
 mod pascal;
 mod runner;
 mod rust;
+mod signal;
 mod wine;
 
 use anyhow::Result;
@@ -40,6 +41,7 @@ const SUITES: &[Suite] = &[
 /// The suites that `--quick` leaves out, unless they are named.
 const SLOW_SUITES: &[Suite] = &[
     Suite { name: "accuracy", needs: &[Tool::Python], run: accuracy::run },
+    Suite { name: "signal", needs: &[Tool::Python], run: signal::run },
     Suite { name: "examples", needs: &[Tool::Dotnet, Tool::FreePascal], run: examples::run },
     Suite { name: "surface", needs: &[Tool::Dotnet], run: |cx| surface::check(&cx.sh) },
 ];

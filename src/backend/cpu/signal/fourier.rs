@@ -1,0 +1,146 @@
+//! Fourier transforms, by RustFFT and RealFFT.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use num_complex::Complex;
+use parking_lot::Mutex;
+use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use rustfft::{Fft, FftDirection, FftNum, FftPlanner};
+
+use super::{Real, Routine, rows_per_piece, share};
+use crate::backend::signal::{Fourier, Layout, Plans};
+use crate::backend::{Chore, Device};
+use crate::ir::Precision;
+
+/// The precision, the length, whether it is the inverse, and whether the spectrum is halved.
+type Key = (Precision, u64, bool, bool);
+
+#[derive(Default)]
+pub struct Transforms(Arc<Plans<Key, Box<dyn Any + Send + Sync>>>);
+
+#[derive(Clone)]
+pub(super) enum Plan<T> {
+    Complex(Arc<dyn Fft<T>>),
+    FromReal(Arc<dyn RealToComplex<T>>),
+    ToReal(Arc<dyn ComplexToReal<T>>),
+}
+
+fn key<T: Real>(step: Fourier) -> Key {
+    (T::PRECISION, step.len, step.inverse, [step.from, step.to].contains(&Layout::Half))
+}
+
+impl Transforms {
+    pub(super) fn find<T: Real + FftNum>(&self, step: Fourier) -> Option<Plan<T>> {
+        self.0.get(&key::<T>(step))?.downcast_ref().cloned()
+    }
+
+    pub(super) fn planner<T: Real + FftNum>(
+        &self,
+        device: &'static Device,
+        step: Fourier,
+    ) -> Chore {
+        let plans = self.0.clone();
+        Box::new(move || {
+            // RustFFT aborts if it cannot allocate its tables, so see first that there is room.
+            let bytes = table_len(step.len) * size_of::<Complex<T>>() as u64;
+            drop(device.allocate(bytes)?);
+            plans.insert(key::<T>(step), bytes, Box::new(Plan::<T>::new(step)));
+            Ok(())
+        })
+    }
+}
+
+/// About how many complex numbers it takes to plan a transform. Large primes need longer ones.
+fn table_len(len: u64) -> u64 {
+    let rough = [2, 3, 5, 7, 11].into_iter().fold(len, |mut rest, prime| {
+        while rest.is_multiple_of(prime) {
+            rest /= prime;
+        }
+        rest
+    });
+    len + 8 * rough
+}
+
+impl<T: Real + FftNum> Plan<T> {
+    fn new(Fourier { len, inverse, from, to }: Fourier) -> Self {
+        // A planner never forgets a plan, so each has its own.
+        let len = len as usize;
+        let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
+        match (from, to) {
+            (_, Layout::Half) => Self::FromReal(RealFftPlanner::new().plan_fft_forward(len)),
+            (Layout::Half, _) => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(len)),
+            _ => Self::Complex(FftPlanner::new().plan_fft(len, direction)),
+        }
+    }
+
+    /// A routine for up to so many threads, and the bytes of working space that it needs.
+    pub fn routine(self, step: Fourier, threads: u64) -> (Routine, u64) {
+        // RealFFT overwrites its input, so it gets a copy.
+        let copy = step.len as usize / 2 + 1;
+        let space = match &self {
+            Self::Complex(plan) => plan.get_inplace_scratch_len().max(1),
+            Self::FromReal(plan) => copy + plan.get_scratch_len(),
+            Self::ToReal(plan) => copy + plan.get_scratch_len(),
+        };
+        let routine: Routine = Box::new(move |inputs, output, scratch| {
+            let spaces = Mutex::new(cast_slice_mut(scratch).chunks_mut(space));
+            let (input, output): (&[T], &mut [T]) = (cast_slice(inputs[0]), cast_slice_mut(output));
+            let rows = rows_per_piece(step.len as usize);
+            let work = output.len().saturating_mul(step.len.ilog2() as usize + 1);
+            let pieces = input.chunks(rows * step.from.reals(step.len) as usize);
+            let pieces = pieces.zip(output.chunks_mut(rows * step.to.reals(step.len) as usize));
+            share(pieces.len(), pieces, work, |pieces| {
+                let Some(space) = spaces.lock().next() else { return };
+                pieces.for_each(|(input, output)| self.transform(step, input, output, space));
+            });
+        });
+        (routine, threads * space as u64 * size_of::<Complex<T>>() as u64)
+    }
+
+    /// Transforms whole rows.
+    fn transform(&self, step: Fourier, input: &[T], output: &mut [T], space: &mut [Complex<T>]) {
+        let (len, half) = (step.len as usize, step.len as usize / 2 + 1);
+        let rows = input.chunks(step.from.reals(step.len) as usize);
+        match self {
+            Self::Complex(plan) => {
+                let output: &mut [Complex<T>] = cast_slice_mut(output);
+                match step.from {
+                    Layout::Real => output.iter_mut().zip(input).for_each(|(z, x)| *z = x.into()),
+                    _ => output.copy_from_slice(cast_slice(input)),
+                }
+                plan.process_with_scratch(output, space);
+            }
+            Self::FromReal(plan) => {
+                let (copy, space) = space.split_at_mut(half);
+                let copy = &mut cast_slice_mut(copy)[..len];
+                for (x, y) in rows.zip(cast_slice_mut(output).chunks_mut(half)) {
+                    copy.copy_from_slice(x);
+                    plan.process_with_scratch(copy, y, space).expect("the lengths fit the plan");
+                    clear_self_conjugates(y, len);
+                }
+            }
+            Self::ToReal(plan) => {
+                let (copy, space) = space.split_at_mut(half);
+                for (x, y) in rows.zip(output.chunks_mut(len)) {
+                    copy.copy_from_slice(cast_slice(x));
+                    clear_self_conjugates(copy, len);
+                    plan.process_with_scratch(copy, y, space).expect("the lengths fit the plan");
+                }
+            }
+        }
+        if step.inverse {
+            let scale = T::of(1.0 / len as f64);
+            output.iter_mut().for_each(|y| *y = *y * scale);
+        }
+    }
+}
+
+/// Makes real the bins of a half spectrum that are their own mirror images.
+fn clear_self_conjugates<T: Real>(bins: &mut [Complex<T>], len: usize) {
+    bins[0].im = T::zero();
+    if len.is_multiple_of(2) {
+        bins[len / 2].im = T::zero();
+    }
+}

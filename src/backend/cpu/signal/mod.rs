@@ -1,0 +1,101 @@
+//! Scans, transposes, filters and Fourier transforms on the built-in device.
+
+mod filter;
+mod fourier;
+mod scan;
+mod transpose;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use parking_lot::Mutex;
+
+pub use self::fourier::Transforms;
+use super::kernels::{Float, with_float};
+use super::memory::Span;
+use super::{Cpu, Job, threads};
+use crate::backend::Launch;
+use crate::backend::signal::{Operands, Step, Task};
+use crate::error::{Result, ensure};
+use crate::ir::Element;
+
+/// Computes an output from inputs, with working space.
+type Routine = Box<dyn FnOnce(&[&[u8]], &mut [u8], &mut [u8]) + Send>;
+
+/// A queued step. Its output and its working space overlap nothing.
+pub struct Work {
+    routine: Routine,
+    inputs: Vec<Span>,
+    output: Span,
+    scratch: Option<Span>,
+}
+
+impl Work {
+    /// # Safety
+    /// Nothing else uses the device's memory meanwhile.
+    pub unsafe fn execute(self) {
+        // SAFETY: what is written overlaps nothing else, and the caller keeps others away.
+        unsafe {
+            let inputs: Vec<_> = self.inputs.iter().map(|input| input.contents()).collect();
+            let scratch = self.scratch.as_ref().map_or(&mut [][..], |span| span.contents_mut());
+            (self.routine)(&inputs, self.output.contents_mut(), scratch);
+        }
+    }
+}
+
+impl Cpu {
+    pub(super) fn queue_step(&self, task: Task, operands: Operands) -> Result<Launch> {
+        let (simd, precision, device) = (self.simd, task.element.precision, operands.device);
+        let (routine, scratch_bytes): (Routine, u64) = with_float!(precision, T => match task.step {
+            Step::CumSum => (typed(move |x, y| scan::run::<T>(task, x[0], y)), 0),
+            Step::Transpose => (typed(move |x, y| transpose::run::<T>(task, x[0], y)), 0),
+            Step::Filter(f) => (typed(move |x, y| filter::run::<T>(simd, task, f, x, y)), 0),
+            Step::Fourier(step) => match self.transforms.find::<T>(step) {
+                Some(plan) => plan.routine(step, task.rows.min(device.info.compute_units)),
+                None => return Ok(Launch::Unbuilt(self.transforms.planner::<T>(device, step))),
+            },
+        });
+
+        let span = |(place, (element, len)): (_, (Element, u64))| {
+            self.heap.elements(place, element, 0..len.into())
+        };
+        let inputs: Vec<_> =
+            operands.inputs.iter().zip(task.inputs()).map(span).collect::<Result<_>>()?;
+        let output = span((&operands.output, task.output()))?;
+        let apart = !inputs.iter().any(|input| input.overlaps(&output));
+        ensure!(apart, Internal, "a step's output overlaps its input");
+        // Given back once the work is queued: its next user comes later in the queue.
+        let block = (scratch_bytes > 0).then(|| device.allocate(scratch_bytes)).transpose()?;
+        let scratch = block.as_ref().map(|block| self.heap.bytes(&block.at(0), scratch_bytes));
+        self.push(Job::Step(Work { routine, inputs, output, scratch: scratch.transpose()? }))?;
+        Ok(Launch::Queued)
+    }
+}
+
+/// A routine on real numbers that needs no working space.
+fn typed<T: Pod>(run: impl FnOnce(&[&[T]], &mut [T]) + Send + 'static) -> Routine {
+    Box::new(|inputs, output, _| {
+        let inputs: Vec<_> = inputs.iter().map(|input| cast_slice(input)).collect();
+        run(&inputs, cast_slice_mut(output));
+    })
+}
+
+trait Real: Float + Pod + Send + Sync {}
+
+impl<T: Float + Pod + Send + Sync> Real for T {}
+
+/// [`threads::share`], for pieces of work that each own a part of the output.
+fn share<I: Iterator + Send>(
+    count: usize,
+    pieces: I,
+    work: usize,
+    worker: impl Fn(&mut dyn Iterator<Item = I::Item>) + Sync,
+) {
+    let pieces = Mutex::new(pieces);
+    threads::share(count, work as u64, |turns| {
+        worker(&mut turns.filter_map(|_| pieces.lock().next()));
+    });
+}
+
+/// How many rows of this length are worth handing to a thread at a time.
+fn rows_per_piece(len: usize) -> usize {
+    4096_usize.div_ceil(len)
+}

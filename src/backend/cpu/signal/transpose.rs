@@ -1,0 +1,36 @@
+//! Transposing, in tiles that stay in the cache.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::{Real, share};
+use crate::backend::signal::Task;
+
+const TILE: usize = 32;
+
+pub(super) fn run<T: Real>(task: Task, input: &[T], output: &mut [T]) {
+    let (rows, cols) = (task.rows as usize, task.cols as usize);
+    if task.element.complex {
+        transpose::<[T; 2]>(rows, cols, cast_slice(input), cast_slice_mut(output));
+    } else {
+        transpose(rows, cols, input, output);
+    }
+}
+
+fn transpose<E: Copy + Send + Sync>(rows: usize, cols: usize, input: &[E], output: &mut [E]) {
+    let bands = output.chunks_mut(TILE * rows).zip((0..cols).step_by(TILE));
+    share(bands.len(), bands, 4 * input.len(), |bands| {
+        // Rows a power of two apart evict each other, so each is read once, into this.
+        let mut tile = [[input[0]; TILE]; TILE];
+        for (band, left) in bands {
+            let width = band.len() / rows;
+            for top in (0..rows).step_by(TILE) {
+                for (to, from) in tile.iter_mut().zip(input[top * cols..].chunks(cols)) {
+                    to[..width].copy_from_slice(&from[left..left + width]);
+                }
+                for (col, line) in (0..TILE).zip(band.chunks_mut(rows)) {
+                    line[top..].iter_mut().zip(&tile).for_each(|(to, row)| *to = row[col]);
+                }
+            }
+        }
+    });
+}

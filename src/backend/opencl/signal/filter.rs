@@ -1,0 +1,51 @@
+//! FIR filters: see `filter.cl`.
+
+use super::script::Script;
+use super::{Key, Limits, definitions, type_name};
+use crate::backend::Place;
+use crate::backend::signal::{Filter, Task};
+use crate::ir::Element;
+
+/// Adjacent outputs of one work item.
+const RUN: u64 = 7;
+/// More would leave most of the device idle on a block of a stream.
+const MOST_ITEMS: u64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub items: u64,
+    sample: Element,
+    tap: Element,
+}
+
+impl Kernel {
+    pub fn source(self) -> String {
+        let Self { items, sample, tap } = self;
+        let result = Element { complex: sample.complex || tap.complex, ..sample };
+        let product = if sample.complex && tap.complex { "times(a, b)" } else { "((a) * (b))" };
+        definitions(&[
+            ("number", &type_name(sample)),
+            ("tap", &type_name(tap)),
+            ("result", &type_name(result)),
+            ("PRODUCT(a, b)", &product),
+            ("RUN", &RUN),
+            ("CHUNK", &(RUN * (items / RUN).max(1))),
+        ]) + kernel_file!("filter")
+    }
+}
+
+pub fn write(
+    script: &mut Script,
+    limits: Limits,
+    task: Task,
+    Filter { taps, complex_taps, first, factor, outputs }: Filter,
+    places: [&Place; 3],
+) {
+    let (sample, tap) = (task.element, Element { complex: complex_taps, ..task.element });
+    // Samples and results for each run, and as much again at most for a chunk of taps.
+    let items = limits.items_with(3 * RUN * task.output().0.bytes()).min(MOST_ITEMS);
+    let groups = task.rows * outputs.div_ceil(items * RUN);
+    let (offset, taps_offset) = (places[0].offset / sample.bytes(), places[1].offset / tap.bytes());
+    let numbers = [offset, taps_offset, task.cols, taps, first, factor, outputs];
+    script.call(Key::Filter(Kernel { items, sample, tap }), groups, &places, &numbers);
+}

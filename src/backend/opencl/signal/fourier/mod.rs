@@ -1,0 +1,191 @@
+//! Fourier transforms, as passes of `fourier.cl`.
+//!
+//! A length with a large prime factor becomes a convolution with a chirp (Bluestein's algorithm),
+//! which is two transforms of a power of two. Real data is widened as it is loaded, and the unwanted
+//! half of its spectrum is dropped as it is stored.
+
+mod shape;
+mod stages;
+mod tables;
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
+use self::shape::Shape;
+use self::tables::Tables;
+use super::script::Script;
+use super::{Key, Limits, definitions};
+use crate::backend::device::host_bytes;
+use crate::backend::signal::{Fourier, Layout, Task};
+use crate::backend::{Block, Device, Place};
+use crate::error::Result;
+use crate::ir::{Element, Precision};
+
+/// Rows go through the passes a few at a time, so that each working buffer stays within this.
+const BATCH_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    precision: Precision,
+    shape: Shape,
+    first: bool,
+    last: bool,
+    from: Layout,
+    to: Layout,
+    chirp_in: bool,
+    spectrum_out: bool,
+    chirp_out: bool,
+}
+
+impl Kernel {
+    pub fn items(self) -> u64 {
+        self.shape.items()
+    }
+
+    pub fn source(self) -> String {
+        let Shape { points, lines, lanes, pitch } = self.shape;
+        definitions(&[
+            ("POINTS", &points),
+            ("LINES", &lines),
+            ("LANES", &lanes),
+            ("PITCH", &pitch),
+            ("FIRST", &self.first),
+            ("LAST", &self.last),
+            ("FROM_REAL", &(self.from == Layout::Real)),
+            ("FROM_HALF", &(self.from == Layout::Half)),
+            ("TO_REAL", &(self.to == Layout::Real)),
+            ("TO_HALF", &(self.to == Layout::Half)),
+            ("CHIRP_IN", &self.chirp_in),
+            ("SPECTRUM_OUT", &self.spectrum_out),
+            ("CHIRP_OUT", &self.chirp_out),
+            ("STAGES", &stages::source(self.shape, self.precision, !self.first)),
+        ]) + kernel_file!("fourier")
+    }
+}
+
+/// The rows that a pass reads or writes.
+struct Side {
+    place: Place,
+    /// Where they start in the buffer.
+    reals: u64,
+    len: u64,
+    inverse: u64,
+}
+
+/// What every transform of one length and precision needs.
+pub struct Plan {
+    /// The length of the transforms that the passes make.
+    size: u64,
+    passes: Vec<Shape>,
+    tables: Tables,
+    /// The device's copy of the tables, which it drops when it needs the room.
+    resident: Mutex<Weak<Block>>,
+}
+
+impl Plan {
+    /// Slow.
+    pub fn new(device: &Device, limits: Limits, precision: Precision, len: u64) -> Result<Self> {
+        let size = if shape::is_smooth(len as u32) { len } else { (2 * len).next_power_of_two() };
+        if size != len {
+            device.admit(size + len, Element::complex(precision))?;
+        }
+        let passes = shape::passes(size as u32, precision, limits);
+        let tables = Tables::new(len, size, &passes, precision)?;
+        Ok(Self { size, passes, tables, resident: Mutex::default() })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.tables.bytes.len() as u64
+    }
+
+    fn upload(&self, device: &'static Device) -> Result<Arc<Block>> {
+        let mut resident = self.resident.lock();
+        if let Some(block) = resident.upgrade() {
+            return Ok(block);
+        }
+        let (block, mut data) = (device.allocate(self.bytes())?, host_bytes(self.bytes())?);
+        data.copy_from_slice(&self.tables.bytes);
+        device.backend()?.send(data, &block.at(0))?;
+        let block = device.keep(block);
+        *resident = Arc::downgrade(&block);
+        Ok(block)
+    }
+
+    /// Each launch's kernel, the length of the transforms done before it, and its twiddle factors.
+    fn launches(&self, step: Fourier, precision: Precision) -> Vec<(Kernel, u64, u64)> {
+        let (chirps, mut launches) = (self.size != step.len, Vec::new());
+        for round in 0..=usize::from(chirps) {
+            let mut done = 1;
+            for (&shape, &twiddles) in self.passes.iter().zip(&self.tables.twiddles) {
+                let (first, last) = (done == 1, done * u64::from(shape.points) == self.size);
+                let (starts, ends) = (first && round == 0, last && round == usize::from(chirps));
+                let kernel = Kernel {
+                    precision,
+                    shape,
+                    first,
+                    last,
+                    from: if starts { step.from } else { Layout::Complex },
+                    to: if ends { step.to } else { Layout::Complex },
+                    chirp_in: chirps && starts,
+                    spectrum_out: last && !ends,
+                    chirp_out: chirps && ends,
+                };
+                launches.push((kernel, done, twiddles));
+                done *= u64::from(shape.points);
+            }
+        }
+        launches
+    }
+
+    pub fn write(
+        &self,
+        script: &mut Script,
+        task: Task,
+        step: Fourier,
+        [input, output]: [&Place; 2],
+    ) -> Result<()> {
+        let (precision, size, tables) = (task.element.precision, self.size, &self.tables);
+        let launches = self.launches(step, precision);
+        let row_bytes = size * Element::complex(precision).bytes();
+        let batch = if launches.len() > 1 { (BATCH_BYTES / row_bytes).max(1) } else { task.rows };
+        let batch = batch.min(task.rows);
+        let scratch = (1..launches.len().min(3)).map(|_| script.scratch(batch * row_bytes));
+        let scratch = scratch.collect::<Result<Vec<_>>>()?;
+        let resident = script.hold(self.upload(script.device)?);
+
+        for top in (0..task.rows).step_by(batch as usize) {
+            let rows = batch.min(task.rows - top);
+            let end = |place: &Place, layout: Layout| Side {
+                place: place.clone(),
+                reals: place.offset / precision.bytes() + top * layout.reals(step.len),
+                len: step.len,
+                inverse: step.inverse.into(),
+            };
+            let between =
+                |place: &Place| Side { place: place.clone(), reals: 0, len: size, inverse: 0 };
+            let mut from = end(input, step.from);
+            for (index, &(kernel, done, twiddles)) in launches.iter().enumerate() {
+                let ends = index + 1 == launches.len();
+                let to = if ends { end(output, step.to) } else { between(&scratch[index % 2]) };
+                let (lines, columns) =
+                    (kernel.shape.lines.into(), size / kernel.shape.points as u64);
+                let groups = if columns == 1 {
+                    rows.div_ceil(lines)
+                } else {
+                    rows * columns.div_ceil(lines)
+                };
+                let after = if kernel.chirp_out { tables.chirp } else { tables.spectrum };
+                let numbers = [
+                    &[from.reals, to.reals, rows, size, done, from.len, to.len][..],
+                    &[from.inverse, to.inverse],
+                    &[twiddles, tables.coarse, tables.fine, tables.fine_bits, tables.chirp, after],
+                ];
+                let buffers = [&from.place, &to.place, &resident];
+                script.call(Key::Fourier(kernel), groups, &buffers, &numbers.concat());
+                from = to;
+            }
+        }
+        Ok(())
+    }
+}

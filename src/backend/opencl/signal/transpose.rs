@@ -1,0 +1,42 @@
+//! Transposing: see `transpose.cl`.
+
+use super::script::Script;
+use super::{Key, Limits, definitions, type_name};
+use crate::backend::Place;
+use crate::backend::signal::Task;
+use crate::ir::Element;
+
+/// A matrix with fewer rows or columns would leave most of a square empty.
+const THIN: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub items: u64,
+    side: u64,
+    element: Element,
+}
+
+impl Kernel {
+    pub fn source(self) -> String {
+        let Self { side, element, .. } = self;
+        definitions(&[("number", &type_name(element)), ("SIDE", &side)]) + kernel_file!("transpose")
+    }
+}
+
+pub fn write(
+    script: &mut Script,
+    limits: Limits,
+    Task { element, rows, cols, .. }: Task,
+    [input, output]: [&Place; 2],
+) {
+    let fits = |side: &u64| side * (side + 1) * element.bytes() <= limits.local_bytes;
+    let side = [32, 16].into_iter().filter(|side| side * side <= 16 * limits.items).find(fits);
+    let side = side.unwrap_or(4);
+    let items = limits.items_with(1).min(side * side / 4);
+    let (side, groups) = match rows.min(cols) {
+        ..THIN => (0, rows.max(cols).div_ceil(items)),
+        _ => (side, rows.div_ceil(side) * cols.div_ceil(side)),
+    };
+    let key = Key::Transpose(Kernel { items, side, element });
+    script.call(key, groups, &[input, output], &[input.offset / element.bytes(), rows, cols]);
+}

@@ -1,0 +1,9 @@
+//! Scans, filters and transforms, against NumPy.
+
+use anyhow::Result;
+
+use super::Context;
+
+pub fn run(cx: &Context) -> Result<()> {
+    cx.on_each_device(|| cx.python().args(["-m", "pytest", "-q", "tests/signal"]))
+}
