@@ -418,6 +418,11 @@ ClvStatus Clv_SetReal(ClvHandle self, int64_t index, double value);
 ClvStatus Clv_SetCplx(ClvHandle self, int64_t index, double value_re, double value_im);
 
 /**
+ * The numbers in `count` objects of one element each, on one device, for one wait and one transfer.
+ */
+ClvStatus Clv_ReadValues(const ClvHandle *values, ClvCplx *dst, int64_t count);
+
+/**
  * The number in an object of one real element. A complex one is an error.
  */
 ClvStatus Clv_GetValue(ClvHandle self, double *out);
@@ -958,6 +963,16 @@ ClvStatus DivideBy_Cplx_Vec_Idx(ClvHandle self,
                                 int64_t len);
 
 /**
+ * Value / x: the scalar is the numerator.
+ */
+ClvStatus DivideBy_Vec(ClvHandle self, ClvHandle value);
+
+/**
+ * Value / x: the scalar is the numerator.
+ */
+ClvStatus DivideBy_Vec_Vec(ClvHandle self, ClvHandle value, ClvHandle vec);
+
+/**
  * Value - x.
  */
 ClvStatus SubFrom_Real(ClvHandle self, double value);
@@ -1013,6 +1028,16 @@ ClvStatus SubFrom_Cplx_Vec_Idx(ClvHandle self,
                                int64_t len);
 
 /**
+ * Value - x.
+ */
+ClvStatus SubFrom_Vec(ClvHandle self, ClvHandle value);
+
+/**
+ * Value - x.
+ */
+ClvStatus SubFrom_Vec_Vec(ClvHandle self, ClvHandle value, ClvHandle vec);
+
+/**
  * Adds aScale * Vec. An empty receiver starts at zero.
  */
 ClvStatus AddScaled_Vec_Real(ClvHandle self, ClvHandle vec, double a_scale);
@@ -1042,6 +1067,11 @@ ClvStatus AddScaled_Vec_Cplx_Idx(ClvHandle self,
                                  int64_t vec_index,
                                  int64_t index,
                                  int64_t len);
+
+/**
+ * Adds aScale * Vec. An empty receiver starts at zero.
+ */
+ClvStatus AddScaled_Vec_Vec(ClvHandle self, ClvHandle vec, ClvHandle a_scale);
 
 /**
  * Adds Vec1 * Vec2. An empty receiver starts at zero.
@@ -2576,6 +2606,562 @@ ClvStatus ThresholdGT_LT_Vec_Real_Real_Real_Real_Idx(ClvHandle self,
                                                      int64_t len);
 
 /**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec_Idx(ClvHandle self,
+                       ClvHandle vec,
+                       int64_t vec_index,
+                       int64_t index,
+                       int64_t len);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Real(ClvHandle self, double value);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec_Vec_Idx(ClvHandle self,
+                           ClvHandle x,
+                           ClvHandle y,
+                           int64_t x_index,
+                           int64_t y_index,
+                           int64_t index,
+                           int64_t len);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * 1 where the first operand is less than the second, else 0.
+ */
+ClvStatus Less_Vec_Real_Idx(ClvHandle self,
+                            ClvHandle x,
+                            double value,
+                            int64_t x_index,
+                            int64_t index,
+                            int64_t len);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec_Idx(ClvHandle self,
+                            ClvHandle vec,
+                            int64_t vec_index,
+                            int64_t index,
+                            int64_t len);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Real(ClvHandle self, double value);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec_Vec_Idx(ClvHandle self,
+                                ClvHandle x,
+                                ClvHandle y,
+                                int64_t x_index,
+                                int64_t y_index,
+                                int64_t index,
+                                int64_t len);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * 1 where the first operand is at most the second, else 0.
+ */
+ClvStatus LessEqual_Vec_Real_Idx(ClvHandle self,
+                                 ClvHandle x,
+                                 double value,
+                                 int64_t x_index,
+                                 int64_t index,
+                                 int64_t len);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec_Idx(ClvHandle self,
+                          ClvHandle vec,
+                          int64_t vec_index,
+                          int64_t index,
+                          int64_t len);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Real(ClvHandle self, double value);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec_Vec_Idx(ClvHandle self,
+                              ClvHandle x,
+                              ClvHandle y,
+                              int64_t x_index,
+                              int64_t y_index,
+                              int64_t index,
+                              int64_t len);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * 1 where the first operand is greater than the second, else 0.
+ */
+ClvStatus Greater_Vec_Real_Idx(ClvHandle self,
+                               ClvHandle x,
+                               double value,
+                               int64_t x_index,
+                               int64_t index,
+                               int64_t len);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec_Idx(ClvHandle self,
+                               ClvHandle vec,
+                               int64_t vec_index,
+                               int64_t index,
+                               int64_t len);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Real(ClvHandle self, double value);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec_Vec_Idx(ClvHandle self,
+                                   ClvHandle x,
+                                   ClvHandle y,
+                                   int64_t x_index,
+                                   int64_t y_index,
+                                   int64_t index,
+                                   int64_t len);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * 1 where the first operand is at least the second, else 0.
+ */
+ClvStatus GreaterEqual_Vec_Real_Idx(ClvHandle self,
+                                    ClvHandle x,
+                                    double value,
+                                    int64_t x_index,
+                                    int64_t index,
+                                    int64_t len);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Idx(ClvHandle self,
+                        ClvHandle vec,
+                        int64_t vec_index,
+                        int64_t index,
+                        int64_t len);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Real(ClvHandle self, double value);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Vec_Idx(ClvHandle self,
+                            ClvHandle x,
+                            ClvHandle y,
+                            int64_t x_index,
+                            int64_t y_index,
+                            int64_t index,
+                            int64_t len);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Real_Idx(ClvHandle self,
+                             ClvHandle x,
+                             double value,
+                             int64_t x_index,
+                             int64_t index,
+                             int64_t len);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Cplx(ClvHandle self, ClvHandle x, double value_re, double value_im);
+
+/**
+ * 1 where the operands are equal, else 0. The result is real.
+ */
+ClvStatus Equal_Vec_Cplx_Idx(ClvHandle self,
+                             ClvHandle x,
+                             double value_re,
+                             double value_im,
+                             int64_t x_index,
+                             int64_t index,
+                             int64_t len);
+
+/**
+ * 1 where x, or a part of z, is NaN, else 0. The result is real.
+ */
+ClvStatus IsNan_All(ClvHandle self);
+
+/**
+ * 1 where x, or a part of z, is NaN, else 0. The result is real.
+ */
+ClvStatus IsNan_Idx(ClvHandle self, int64_t index, int64_t len);
+
+/**
+ * 1 where x, or a part of z, is NaN, else 0. The result is real.
+ */
+ClvStatus IsNan_Vec(ClvHandle self, ClvHandle x);
+
+/**
+ * 1 where x, or a part of z, is NaN, else 0. The result is real.
+ */
+ClvStatus IsNan_Vec_Idx(ClvHandle self, ClvHandle x, int64_t x_index, int64_t index, int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Vec(ClvHandle self, ClvHandle mask, ClvHandle a, ClvHandle b);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Vec_Idx(ClvHandle self,
+                                ClvHandle mask,
+                                ClvHandle a,
+                                ClvHandle b,
+                                int64_t mask_index,
+                                int64_t a_index,
+                                int64_t b_index,
+                                int64_t index,
+                                int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Real(ClvHandle self, ClvHandle mask, ClvHandle a, double b);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Real_Idx(ClvHandle self,
+                                 ClvHandle mask,
+                                 ClvHandle a,
+                                 double b,
+                                 int64_t mask_index,
+                                 int64_t a_index,
+                                 int64_t index,
+                                 int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Cplx(ClvHandle self,
+                             ClvHandle mask,
+                             ClvHandle a,
+                             double b_re,
+                             double b_im);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Vec_Cplx_Idx(ClvHandle self,
+                                 ClvHandle mask,
+                                 ClvHandle a,
+                                 double b_re,
+                                 double b_im,
+                                 int64_t mask_index,
+                                 int64_t a_index,
+                                 int64_t index,
+                                 int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Real_Vec(ClvHandle self, ClvHandle mask, double a, ClvHandle b);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Real_Vec_Idx(ClvHandle self,
+                                 ClvHandle mask,
+                                 double a,
+                                 ClvHandle b,
+                                 int64_t mask_index,
+                                 int64_t b_index,
+                                 int64_t index,
+                                 int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Cplx_Vec(ClvHandle self,
+                             ClvHandle mask,
+                             double a_re,
+                             double a_im,
+                             ClvHandle b);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Cplx_Vec_Idx(ClvHandle self,
+                                 ClvHandle mask,
+                                 double a_re,
+                                 double a_im,
+                                 ClvHandle b,
+                                 int64_t mask_index,
+                                 int64_t b_index,
+                                 int64_t index,
+                                 int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Real_Real(ClvHandle self, ClvHandle mask, double a, double b);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Real_Real_Idx(ClvHandle self,
+                                  ClvHandle mask,
+                                  double a,
+                                  double b,
+                                  int64_t mask_index,
+                                  int64_t index,
+                                  int64_t len);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Cplx_Cplx(ClvHandle self,
+                              ClvHandle mask,
+                              double a_re,
+                              double a_im,
+                              double b_re,
+                              double b_im);
+
+/**
+ * A where Mask is not 0, else B. The result is complex if either is.
+ */
+ClvStatus Where_Vec_Cplx_Cplx_Idx(ClvHandle self,
+                                  ClvHandle mask,
+                                  double a_re,
+                                  double a_im,
+                                  double b_re,
+                                  double b_im,
+                                  int64_t mask_index,
+                                  int64_t index,
+                                  int64_t len);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec_Idx(ClvHandle self,
+                           ClvHandle vec,
+                           int64_t vec_index,
+                           int64_t index,
+                           int64_t len);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Real(ClvHandle self, double value);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec_Vec_Idx(ClvHandle self,
+                               ClvHandle x,
+                               ClvHandle y,
+                               int64_t x_index,
+                               int64_t y_index,
+                               int64_t index,
+                               int64_t len);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * The greater of two operands at each position. Any NaN wins.
+ */
+ClvStatus MaxEvery_Vec_Real_Idx(ClvHandle self,
+                                ClvHandle x,
+                                double value,
+                                int64_t x_index,
+                                int64_t index,
+                                int64_t len);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec(ClvHandle self, ClvHandle vec);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec_Idx(ClvHandle self,
+                           ClvHandle vec,
+                           int64_t vec_index,
+                           int64_t index,
+                           int64_t len);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Real(ClvHandle self, double value);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Real_Idx(ClvHandle self, double value, int64_t index, int64_t len);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec_Vec(ClvHandle self, ClvHandle x, ClvHandle y);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec_Vec_Idx(ClvHandle self,
+                               ClvHandle x,
+                               ClvHandle y,
+                               int64_t x_index,
+                               int64_t y_index,
+                               int64_t index,
+                               int64_t len);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec_Real(ClvHandle self, ClvHandle x, double value);
+
+/**
+ * The lesser of two operands at each position. Any NaN wins.
+ */
+ClvStatus MinEvery_Vec_Real_Idx(ClvHandle self,
+                                ClvHandle x,
+                                double value,
+                                int64_t x_index,
+                                int64_t index,
+                                int64_t len);
+
+/**
  * a - bi. Real data is unchanged.
  */
 ClvStatus Conj_All(ClvHandle self);
@@ -2853,6 +3439,11 @@ ClvStatus Sum_OutCplx(ClvHandle self, ClvCplx *a_sum);
 ClvStatus Sum_OutCplx_Idx(ClvHandle self, ClvCplx *a_sum, int64_t index, int64_t len);
 
 /**
+ * The sum of the elements; 0 if there are none.
+ */
+ClvStatus Sum_Vec(ClvHandle self, ClvHandle src);
+
+/**
  * The sum of complex elements.
  */
 ClvStatus Sumc_All(ClvHandle self, ClvCplx *result);
@@ -2886,6 +3477,11 @@ ClvStatus Mean_OutCplx(ClvHandle self, ClvCplx *a_mean);
  * The sum of the elements over their number.
  */
 ClvStatus Mean_OutCplx_Idx(ClvHandle self, ClvCplx *a_mean, int64_t index, int64_t len);
+
+/**
+ * The sum of the elements over their number.
+ */
+ClvStatus Mean_Vec(ClvHandle self, ClvHandle src);
 
 /**
  * The mean of complex elements.
@@ -2986,6 +3582,11 @@ ClvStatus Max_OutCplx_Idx(ClvHandle self,
                           int64_t *result);
 
 /**
+ * The greatest element, and the position of the first such. Any NaN wins.
+ */
+ClvStatus Max_Vec(ClvHandle self, ClvHandle src);
+
+/**
  * The element of greatest modulus, then of greatest phase. The out form returns its position.
  */
 ClvStatus Maxc_All(ClvHandle self, ClvCplx *result);
@@ -3041,6 +3642,11 @@ ClvStatus Min_OutCplx_Idx(ClvHandle self,
                           int64_t index,
                           int64_t len,
                           int64_t *result);
+
+/**
+ * The least element, and the position of the first such. Any NaN wins.
+ */
+ClvStatus Min_Vec(ClvHandle self, ClvHandle src);
 
 /**
  * The element of least modulus, then of least phase. The out form returns its position.
@@ -3135,6 +3741,11 @@ ClvStatus StdDev_Real_Real_Idx(ClvHandle self,
                                double *result);
 
 /**
+ * The sample standard deviation (over n - 1), from the data or from the caller's sums.
+ */
+ClvStatus StdDev_Vec(ClvHandle self, ClvHandle src);
+
+/**
  * The root of the mean of the squares.
  */
 ClvStatus RMS_All(ClvHandle self, double *result);
@@ -3143,6 +3754,11 @@ ClvStatus RMS_All(ClvHandle self, double *result);
  * The root of the mean of the squares.
  */
 ClvStatus RMS_Idx(ClvHandle self, int64_t index, int64_t len, double *result);
+
+/**
+ * The root of the mean of the squares.
+ */
+ClvStatus RMS_Vec(ClvHandle self, ClvHandle src);
 
 /**
  * The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
@@ -3178,6 +3794,12 @@ ClvStatus NormC_Vec_Bool_Idx(ClvHandle self,
                              double *result);
 
 /**
+ * The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+ */
+ClvStatus NormC_Vec(ClvHandle self,
+                    ClvHandle src);
+
+/**
  * The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
  */
 ClvStatus NormL1_All(ClvHandle self,
@@ -3211,6 +3833,12 @@ ClvStatus NormL1_Vec_Bool_Idx(ClvHandle self,
                               double *result);
 
 /**
+ * The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+ */
+ClvStatus NormL1_Vec(ClvHandle self,
+                     ClvHandle src);
+
+/**
  * The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
  */
 ClvStatus NormL2_All(ClvHandle self,
@@ -3242,6 +3870,12 @@ ClvStatus NormL2_Vec_Bool_Idx(ClvHandle self,
                               int64_t index,
                               int64_t len,
                               double *result);
+
+/**
+ * The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+ */
+ClvStatus NormL2_Vec(ClvHandle self,
+                     ClvHandle src);
 
 /**
  * The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting.
@@ -3292,6 +3926,14 @@ ClvStatus DotProd_Int_Vec_Vec_Bool_Vec(ClvHandle self,
                                        ClvHandle buffer);
 
 /**
+ * The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting.
+ */
+ClvStatus DotProd_Vec_Vec_Bool(ClvHandle self,
+                               ClvHandle vec1,
+                               ClvHandle vec2,
+                               int32_t conj_vec);
+
+/**
  * The sum of the products, over the shorter length; Vec is conjugated only if ConjVec.
  */
 ClvStatus DotProdc_Vec(ClvHandle self, ClvHandle vec, ClvCplx *result);
@@ -3321,6 +3963,66 @@ ClvStatus DotProdc_Vec_Bool_Idx(ClvHandle self,
                                 int64_t index,
                                 int64_t len,
                                 ClvCplx *result);
+
+/**
+ * The sum of each row of Src.
+ */
+ClvStatus SumRows_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The sum of each column of Src.
+ */
+ClvStatus SumCols_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The mean of each row of Src.
+ */
+ClvStatus MeanRows_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The mean of each column of Src.
+ */
+ClvStatus MeanCols_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The greatest element of each row of Src.
+ */
+ClvStatus MaxRows_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The greatest element of each column of Src.
+ */
+ClvStatus MaxCols_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The least element of each row of Src.
+ */
+ClvStatus MinRows_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The least element of each column of Src.
+ */
+ClvStatus MinCols_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The sample standard deviation of each row of Src.
+ */
+ClvStatus StdDevRows_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * The sample standard deviation of each column of Src.
+ */
+ClvStatus StdDevCols_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * A matrix of Count rows that each equal Row. As an operand it takes no memory.
+ */
+ClvStatus BroadcastRow_Vec_Int(ClvHandle self, ClvHandle row, int64_t count);
+
+/**
+ * A matrix of Count columns that each equal Col. As an operand it takes no memory.
+ */
+ClvStatus BroadcastCol_Vec_Int(ClvHandle self, ClvHandle col, int64_t count);
 
 /**
  * Fills with Value.
@@ -3419,6 +4121,34 @@ ClvStatus Copy_Vec_Idx(ClvHandle self,
                        int64_t src_index,
                        int64_t index,
                        int64_t len);
+
+/**
+ * A copy in single precision, rounded to nearest.
+ */
+ClvStatus ToSingle_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * A copy in single precision, rounded to nearest.
+ */
+ClvStatus ToSingle_Vec_Idx(ClvHandle self,
+                           ClvHandle src,
+                           int64_t src_index,
+                           int64_t index,
+                           int64_t len);
+
+/**
+ * A copy in double precision.
+ */
+ClvStatus ToDouble_Vec(ClvHandle self, ClvHandle src);
+
+/**
+ * A copy in double precision.
+ */
+ClvStatus ToDouble_Vec_Idx(ClvHandle self,
+                           ClvHandle src,
+                           int64_t src_index,
+                           int64_t index,
+                           int64_t len);
 
 /**
  * The elements in the opposite order.

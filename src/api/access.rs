@@ -2,7 +2,7 @@
 
 use num_complex::Complex64;
 
-use super::host::{decode, encode};
+use super::host::{HostMut, decode, encode};
 use super::target::Target;
 use super::view::View;
 use super::world::transact;
@@ -78,9 +78,9 @@ pub fn set(handle: Handle, index: i64, value: Scalar) -> Result<()> {
 }
 
 /// The numbers in objects of one element each, for one wait.
-pub fn get_all(handles: &[Handle]) -> Result<Vec<Complex64>> {
+pub fn get_all(handles: &[Handle], pairs: HostMut<f64>) -> Result<()> {
     if handles.is_empty() {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let (device, gathered, elements) = transact(|world| {
         let views =
@@ -99,5 +99,9 @@ pub fn get_all(handles: &[Handle]) -> Result<Vec<Complex64>> {
         Ok((device, gathered, views.iter().map(|view| view.element()).collect::<Vec<_>>()))
     })?;
     let bytes = device.fetch(&gathered.place(), gathered.bytes())?;
-    Ok(bytes.chunks(SLOT).zip(elements).map(|(slot, element)| number(slot, element)).collect())
+    for ((slot, element), pair) in bytes.chunks(SLOT).zip(elements).zip(pairs.0.chunks_mut(SLOT)) {
+        let z = number(slot, element);
+        pair.copy_from_slice(bytemuck::cast_slice(&[z.re, z.im]));
+    }
+    Ok(())
 }

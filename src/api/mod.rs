@@ -30,9 +30,11 @@ mod view;
 mod world;
 
 pub use object::Class;
+pub use statistic::Statistic;
 
 use crate::error::{Result, error};
-use crate::ir::{Element, Precision};
+use crate::ir::Element;
+pub use crate::ir::{Axis, Precision};
 
 pub type Handle = u64;
 

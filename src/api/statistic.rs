@@ -10,7 +10,7 @@ use super::world::{inspect, transact, with_handles};
 use super::{Call, Part};
 use crate::error::{Result, ensure};
 use crate::graph::{Lines, Value};
-use crate::ir::{Axis, Element, Walk};
+use crate::ir::{Axis, Walk};
 use crate::math::{self, Function, extreme, reduce};
 
 #[derive(Clone, Copy)]
@@ -26,11 +26,13 @@ pub enum Statistic {
 
 /// Makes the receiver the one number that sums up `src`.
 pub fn of_all(call: Call, statistic: Statistic, src: Part) -> Result<()> {
+    check(call, src)?;
     reduce_into(call, &Snapshot::of(call, src, None)?, statistic)
 }
 
 /// Makes the receiver one number for each row, or each column, of `src`.
 pub fn of_lines(call: Call, axis: Axis, statistic: Statistic, src: Part) -> Result<()> {
+    check(call, src)?;
     let data = transact(|world| {
         let src = world.handles.view(src)?;
         let (label, shape) = (src.part.label, src.shape());
@@ -43,38 +45,31 @@ pub fn of_lines(call: Call, axis: Axis, statistic: Statistic, src: Part) -> Resu
 }
 
 pub fn dot(call: Call, a: Part, b: Part, conjugate: bool) -> Result<()> {
+    check(call, a)?;
     reduce_into(call, &products(call, [a, b], None, conjugate)?, Statistic::Sum)
 }
 
 /// Writes a dot product to the receiver's element at its index. It needs no scratch `buffer`.
 pub fn dot_at(call: Call, a: Part, b: Part, conjugate: bool, buffer: Part) -> Result<()> {
-    with_handles(|handles| handles.view(buffer).map(drop))?;
-    let data = products(call, [a, b], None, conjugate)?;
-    deliver(call, &data, Statistic::Sum, |this, element| Target::indexed(this, element, 1))
+    check(call, a).and(inspect(buffer, |_| Ok(())))?;
+    let total = compute(&products(call, [a, b], None, conjugate)?, Statistic::Sum)?;
+    deliver(call, &total, |this| Target::indexed(this, total.element(), 1))
+}
+
+fn check(call: Call, src: Part) -> Result<()> {
+    with_handles(|handles| {
+        let [this, src] = handles.views([call.this, src])?;
+        this.ensure_same_device(src)
+    })
 }
 
 fn reduce_into(call: Call, data: &Snapshot, statistic: Statistic) -> Result<()> {
-    deliver(call, data, statistic, |this, element| {
-        Target::whole(this, element, data.lines.count(), None)
-    })
+    let results = compute(data, statistic)?;
+    deliver(call, &results, |this| Target::whole(this, results.element(), data.lines.count(), None))
 }
 
-fn deliver(
-    call: Call,
-    data: &Snapshot,
-    statistic: Statistic,
-    aim: impl Fn(View, Element) -> Result<Target>,
-) -> Result<()> {
-    inspect(call.this, |this| {
-        let [own, other] = [this.device(), data.lines.device];
-        let [a, b] = [&own.info.name, &other.info.name];
-        ensure!(own == other, InvalidArgument, "Self is on the device {a}, but the data is on {b}");
-        Ok(())
-    })?;
-    let value = compute(data, statistic)?;
-    transact(|world| {
-        world.put(aim(world.handles.view(call.this)?, value.element())?, value.clone())
-    })
+fn deliver(call: Call, value: &Value, aim: impl Fn(View) -> Result<Target>) -> Result<()> {
+    transact(|world| world.put(aim(world.handles.view(call.this)?)?, value.clone()))
 }
 
 /// One element for each line.

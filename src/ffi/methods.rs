@@ -752,6 +752,31 @@ pub extern "C" fn DivideBy_Cplx_Vec_Idx(
     })
 }
 
+/// Value / x: the scalar is the numerator.
+#[unsafe(no_mangle)]
+pub extern "C" fn DivideBy_Vec(self_: ClvHandle, value: ClvHandle) -> ClvStatus {
+    guard("DivideBy", || {
+        let call = Call::whole(self_);
+        let value = Part::new("Value", value, 0);
+        api::elementwise::adapt(call, &math::DIVIDE, &[value.into(), call.this.into()])
+    })
+}
+
+/// Value / x: the scalar is the numerator.
+#[unsafe(no_mangle)]
+pub extern "C" fn DivideBy_Vec_Vec(
+    self_: ClvHandle,
+    value: ClvHandle,
+    vec: ClvHandle,
+) -> ClvStatus {
+    guard("DivideBy", || {
+        let call = Call::whole(self_);
+        let value = Part::new("Value", value, 0);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::adapt(call, &math::DIVIDE, &[value.into(), vec.into()])
+    })
+}
+
 /// Value - x.
 #[unsafe(no_mangle)]
 pub extern "C" fn SubFrom_Real(self_: ClvHandle, value: f64) -> ClvStatus {
@@ -863,6 +888,27 @@ pub extern "C" fn SubFrom_Cplx_Vec_Idx(
     })
 }
 
+/// Value - x.
+#[unsafe(no_mangle)]
+pub extern "C" fn SubFrom_Vec(self_: ClvHandle, value: ClvHandle) -> ClvStatus {
+    guard("SubFrom", || {
+        let call = Call::whole(self_);
+        let value = Part::new("Value", value, 0);
+        api::elementwise::adapt(call, &math::SUB, &[value.into(), call.this.into()])
+    })
+}
+
+/// Value - x.
+#[unsafe(no_mangle)]
+pub extern "C" fn SubFrom_Vec_Vec(self_: ClvHandle, value: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("SubFrom", || {
+        let call = Call::whole(self_);
+        let value = Part::new("Value", value, 0);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::adapt(call, &math::SUB, &[value.into(), vec.into()])
+    })
+}
+
 /// Adds aScale * Vec. An empty receiver starts at zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn AddScaled_Vec_Real(self_: ClvHandle, vec: ClvHandle, a_scale: f64) -> ClvStatus {
@@ -921,6 +967,21 @@ pub extern "C" fn AddScaled_Vec_Cplx_Idx(
         let call = Call::indexed(self_, index, len);
         let vec = Part::new("Vec", vec, vec_index);
         let a_scale = Complex64::new(a_scale_re, a_scale_im);
+        api::elementwise::add_scaled(call, vec, a_scale)
+    })
+}
+
+/// Adds aScale * Vec. An empty receiver starts at zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn AddScaled_Vec_Vec(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    a_scale: ClvHandle,
+) -> ClvStatus {
+    guard("AddScaled", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        let a_scale = Part::new("aScale", a_scale, 0);
         api::elementwise::add_scaled(call, vec, a_scale)
     })
 }
@@ -4093,6 +4154,1082 @@ pub extern "C" fn ThresholdGT_LT_Vec_Real_Real_Real_Real_Idx(
     })
 }
 
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::LESS, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::LESS, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::LESS, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Real_Idx(self_: ClvHandle, value: f64, index: i64, len: i64) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::LESS, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::LESS, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::LESS, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::LESS, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is less than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Less_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Less", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::LESS, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Real_Idx(
+    self_: ClvHandle,
+    value: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at most the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn LessEqual_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("LessEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::LESS_EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::GREATER, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::GREATER, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::GREATER, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Real_Idx(
+    self_: ClvHandle,
+    value: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::GREATER, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::GREATER, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::GREATER, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::GREATER, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is greater than the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn Greater_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Greater", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::GREATER, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Real_Idx(
+    self_: ClvHandle,
+    value: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the first operand is at least the second, else 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn GreaterEqual_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("GreaterEqual", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::GREATER_EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::EQUAL, &[call.this.into(), vec.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Real_Idx(self_: ClvHandle, value: f64, index: i64, len: i64) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::EQUAL, &[call.this.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), y.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Cplx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value_re: f64,
+    value_im: f64,
+) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let value = Complex64::new(value_re, value_im);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where the operands are equal, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn Equal_Vec_Cplx_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value_re: f64,
+    value_im: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Equal", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let value = Complex64::new(value_re, value_im);
+        api::elementwise::map(call, &math::EQUAL, &[x.into(), value.into()])
+    })
+}
+
+/// 1 where x, or a part of z, is NaN, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn IsNan_All(self_: ClvHandle) -> ClvStatus {
+    guard("IsNan", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::IS_NAN, &[call.this.into()])
+    })
+}
+
+/// 1 where x, or a part of z, is NaN, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn IsNan_Idx(self_: ClvHandle, index: i64, len: i64) -> ClvStatus {
+    guard("IsNan", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::IS_NAN, &[call.this.into()])
+    })
+}
+
+/// 1 where x, or a part of z, is NaN, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn IsNan_Vec(self_: ClvHandle, x: ClvHandle) -> ClvStatus {
+    guard("IsNan", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::IS_NAN, &[x.into()])
+    })
+}
+
+/// 1 where x, or a part of z, is NaN, else 0. The result is real.
+#[unsafe(no_mangle)]
+pub extern "C" fn IsNan_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("IsNan", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::IS_NAN, &[x.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Vec(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b: ClvHandle,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let a = Part::new("A", a, 0);
+        let b = Part::new("B", b, 0);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Vec_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b: ClvHandle,
+    mask_index: i64,
+    a_index: i64,
+    b_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let a = Part::new("A", a, a_index);
+        let b = Part::new("B", b, b_index);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Real(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b: f64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let a = Part::new("A", a, 0);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Real_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b: f64,
+    mask_index: i64,
+    a_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let a = Part::new("A", a, a_index);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Cplx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b_re: f64,
+    b_im: f64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let a = Part::new("A", a, 0);
+        let b = Complex64::new(b_re, b_im);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Vec_Cplx_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: ClvHandle,
+    b_re: f64,
+    b_im: f64,
+    mask_index: i64,
+    a_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let a = Part::new("A", a, a_index);
+        let b = Complex64::new(b_re, b_im);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Real_Vec(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: f64,
+    b: ClvHandle,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let b = Part::new("B", b, 0);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Real_Vec_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: f64,
+    b: ClvHandle,
+    mask_index: i64,
+    b_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let b = Part::new("B", b, b_index);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Cplx_Vec(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a_re: f64,
+    a_im: f64,
+    b: ClvHandle,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let a = Complex64::new(a_re, a_im);
+        let b = Part::new("B", b, 0);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Cplx_Vec_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a_re: f64,
+    a_im: f64,
+    b: ClvHandle,
+    mask_index: i64,
+    b_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let a = Complex64::new(a_re, a_im);
+        let b = Part::new("B", b, b_index);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Real_Real(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: f64,
+    b: f64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Real_Real_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a: f64,
+    b: f64,
+    mask_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Cplx_Cplx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a_re: f64,
+    a_im: f64,
+    b_re: f64,
+    b_im: f64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::whole(self_);
+        let mask = Part::new("Mask", mask, 0);
+        let a = Complex64::new(a_re, a_im);
+        let b = Complex64::new(b_re, b_im);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// A where Mask is not 0, else B. The result is complex if either is.
+#[unsafe(no_mangle)]
+pub extern "C" fn Where_Vec_Cplx_Cplx_Idx(
+    self_: ClvHandle,
+    mask: ClvHandle,
+    a_re: f64,
+    a_im: f64,
+    b_re: f64,
+    b_im: f64,
+    mask_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("Where", || {
+        let call = Call::indexed(self_, index, len);
+        let mask = Part::new("Mask", mask, mask_index);
+        let a = Complex64::new(a_re, a_im);
+        let b = Complex64::new(b_re, b_im);
+        api::elementwise::map(call, &math::WHERE, &[mask.into(), a.into(), b.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::MAX_EVERY, &[call.this.into(), vec.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::MAX_EVERY, &[call.this.into(), vec.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::MAX_EVERY, &[call.this.into(), value.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Real_Idx(
+    self_: ClvHandle,
+    value: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::MAX_EVERY, &[call.this.into(), value.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::MAX_EVERY, &[x.into(), y.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::MAX_EVERY, &[x.into(), y.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::MAX_EVERY, &[x.into(), value.into()])
+    })
+}
+
+/// The greater of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxEvery_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MaxEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::MAX_EVERY, &[x.into(), value.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec(self_: ClvHandle, vec: ClvHandle) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::whole(self_);
+        let vec = Part::new("Vec", vec, 0);
+        api::elementwise::map(call, &math::MIN_EVERY, &[call.this.into(), vec.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec_Idx(
+    self_: ClvHandle,
+    vec: ClvHandle,
+    vec_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let vec = Part::new("Vec", vec, vec_index);
+        api::elementwise::map(call, &math::MIN_EVERY, &[call.this.into(), vec.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Real(self_: ClvHandle, value: f64) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::whole(self_);
+        api::elementwise::map(call, &math::MIN_EVERY, &[call.this.into(), value.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Real_Idx(
+    self_: ClvHandle,
+    value: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::indexed(self_, index, len);
+        api::elementwise::map(call, &math::MIN_EVERY, &[call.this.into(), value.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec_Vec(self_: ClvHandle, x: ClvHandle, y: ClvHandle) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        let y = Part::new("Y", y, 0);
+        api::elementwise::map(call, &math::MIN_EVERY, &[x.into(), y.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec_Vec_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    y: ClvHandle,
+    x_index: i64,
+    y_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        let y = Part::new("Y", y, y_index);
+        api::elementwise::map(call, &math::MIN_EVERY, &[x.into(), y.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec_Real(self_: ClvHandle, x: ClvHandle, value: f64) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::whole(self_);
+        let x = Part::new("X", x, 0);
+        api::elementwise::map(call, &math::MIN_EVERY, &[x.into(), value.into()])
+    })
+}
+
+/// The lesser of two operands at each position. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinEvery_Vec_Real_Idx(
+    self_: ClvHandle,
+    x: ClvHandle,
+    value: f64,
+    x_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("MinEvery", || {
+        let call = Call::indexed(self_, index, len);
+        let x = Part::new("X", x, x_index);
+        api::elementwise::map(call, &math::MIN_EVERY, &[x.into(), value.into()])
+    })
+}
+
 /// a - bi. Real data is unchanged.
 #[unsafe(no_mangle)]
 pub extern "C" fn Conj_All(self_: ClvHandle) -> ClvStatus {
@@ -4672,6 +5809,16 @@ pub unsafe extern "C" fn Sum_OutCplx_Idx(
     })
 }
 
+/// The sum of the elements; 0 if there are none.
+#[unsafe(no_mangle)]
+pub extern "C" fn Sum_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("Sum", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Sum, src)
+    })
+}
+
 /// The sum of complex elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn Sumc_All(self_: ClvHandle, result: *mut ClvCplx) -> ClvStatus {
@@ -4773,6 +5920,16 @@ pub unsafe extern "C" fn Mean_OutCplx_Idx(
         let a_mean = unsafe { Out::new("AMean", a_mean) }?;
         a_mean.set(api::reduce::meanc(call)?);
         Ok(())
+    })
+}
+
+/// The sum of the elements over their number.
+#[unsafe(no_mangle)]
+pub extern "C" fn Mean_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("Mean", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Mean, src)
     })
 }
 
@@ -5060,6 +6217,16 @@ pub unsafe extern "C" fn Max_OutCplx_Idx(
     })
 }
 
+/// The greatest element, and the position of the first such. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn Max_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("Max", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Max, src)
+    })
+}
+
 /// The element of greatest modulus, then of greatest phase. The out form returns its position.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn Maxc_All(self_: ClvHandle, result: *mut ClvCplx) -> ClvStatus {
@@ -5218,6 +6385,16 @@ pub unsafe extern "C" fn Min_OutCplx_Idx(
         a_min.set(found.0);
         result.set(found.1);
         Ok(())
+    })
+}
+
+/// The least element, and the position of the first such. Any NaN wins.
+#[unsafe(no_mangle)]
+pub extern "C" fn Min_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("Min", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Min, src)
     })
 }
 
@@ -5479,6 +6656,16 @@ pub unsafe extern "C" fn StdDev_Real_Real_Idx(
     })
 }
 
+/// The sample standard deviation (over n - 1), from the data or from the caller's sums.
+#[unsafe(no_mangle)]
+pub extern "C" fn StdDev_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("StdDev", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::StdDev, src)
+    })
+}
+
 /// The root of the mean of the squares.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn RMS_All(self_: ClvHandle, result: *mut f64) -> ClvStatus {
@@ -5505,6 +6692,16 @@ pub unsafe extern "C" fn RMS_Idx(
         let result = unsafe { Out::new("Result", result) }?;
         result.set(api::norm::rms(call)?);
         Ok(())
+    })
+}
+
+/// The root of the mean of the squares.
+#[unsafe(no_mangle)]
+pub extern "C" fn RMS_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("RMS", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Rms, src)
     })
 }
 
@@ -5578,6 +6775,16 @@ pub unsafe extern "C" fn NormC_Vec_Bool_Idx(
     })
 }
 
+/// The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+#[unsafe(no_mangle)]
+pub extern "C" fn NormC_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("NormC", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Norm(api::norm::Norm::C), src)
+    })
+}
+
 /// The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn NormL1_All(self_: ClvHandle, result: *mut f64) -> ClvStatus {
@@ -5648,6 +6855,16 @@ pub unsafe extern "C" fn NormL1_Vec_Bool_Idx(
     })
 }
 
+/// The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+#[unsafe(no_mangle)]
+pub extern "C" fn NormL1_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("NormL1", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Norm(api::norm::Norm::L1), src)
+    })
+}
+
 /// The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn NormL2_All(self_: ClvHandle, result: *mut f64) -> ClvStatus {
@@ -5715,6 +6932,16 @@ pub unsafe extern "C" fn NormL2_Vec_Bool_Idx(
         let result = unsafe { Out::new("Result", result) }?;
         result.set(api::norm::distance(call, api::norm::Norm::L2, vec, relative_error)?);
         Ok(())
+    })
+}
+
+/// The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.
+#[unsafe(no_mangle)]
+pub extern "C" fn NormL2_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("NormL2", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_all(call, api::Statistic::Norm(api::norm::Norm::L2), src)
     })
 }
 
@@ -5814,6 +7041,23 @@ pub extern "C" fn DotProd_Int_Vec_Vec_Bool_Vec(
     })
 }
 
+/// The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting.
+#[unsafe(no_mangle)]
+pub extern "C" fn DotProd_Vec_Vec_Bool(
+    self_: ClvHandle,
+    vec1: ClvHandle,
+    vec2: ClvHandle,
+    conj_vec: i32,
+) -> ClvStatus {
+    guard("DotProd", || {
+        let call = Call::whole(self_);
+        let vec1 = Part::new("Vec1", vec1, 0);
+        let vec2 = Part::new("Vec2", vec2, 0);
+        let conj_vec = conj_vec != 0;
+        api::statistic::dot(call, vec1, vec2, conj_vec)
+    })
+}
+
 /// The sum of the products, over the shorter length; Vec is conjugated only if ConjVec.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn DotProdc_Vec(
@@ -5889,6 +7133,126 @@ pub unsafe extern "C" fn DotProdc_Vec_Bool_Idx(
         let result = unsafe { Out::new("Result", result) }?;
         result.set(api::reduce::dotc(call, vec, conj_vec)?);
         Ok(())
+    })
+}
+
+/// The sum of each row of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn SumRows_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("SumRows", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Rows, api::Statistic::Sum, src)
+    })
+}
+
+/// The sum of each column of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn SumCols_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("SumCols", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Cols, api::Statistic::Sum, src)
+    })
+}
+
+/// The mean of each row of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MeanRows_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MeanRows", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Rows, api::Statistic::Mean, src)
+    })
+}
+
+/// The mean of each column of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MeanCols_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MeanCols", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Cols, api::Statistic::Mean, src)
+    })
+}
+
+/// The greatest element of each row of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxRows_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MaxRows", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Rows, api::Statistic::Max, src)
+    })
+}
+
+/// The greatest element of each column of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MaxCols_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MaxCols", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Cols, api::Statistic::Max, src)
+    })
+}
+
+/// The least element of each row of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinRows_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MinRows", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Rows, api::Statistic::Min, src)
+    })
+}
+
+/// The least element of each column of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn MinCols_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("MinCols", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Cols, api::Statistic::Min, src)
+    })
+}
+
+/// The sample standard deviation of each row of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn StdDevRows_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("StdDevRows", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Rows, api::Statistic::StdDev, src)
+    })
+}
+
+/// The sample standard deviation of each column of Src.
+#[unsafe(no_mangle)]
+pub extern "C" fn StdDevCols_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("StdDevCols", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::statistic::of_lines(call, api::Axis::Cols, api::Statistic::StdDev, src)
+    })
+}
+
+/// A matrix of Count rows that each equal Row. As an operand it takes no memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn BroadcastRow_Vec_Int(self_: ClvHandle, row: ClvHandle, count: i64) -> ClvStatus {
+    guard("BroadcastRow", || {
+        let call = Call::whole(self_);
+        let row = Part::new("Row", row, 0);
+        api::reorder::broadcast(call, api::Axis::Rows, row, count)
+    })
+}
+
+/// A matrix of Count columns that each equal Col. As an operand it takes no memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn BroadcastCol_Vec_Int(self_: ClvHandle, col: ClvHandle, count: i64) -> ClvStatus {
+    guard("BroadcastCol", || {
+        let call = Call::whole(self_);
+        let col = Part::new("Col", col, 0);
+        api::reorder::broadcast(call, api::Axis::Cols, col, count)
     })
 }
 
@@ -6078,6 +7442,58 @@ pub extern "C" fn Copy_Vec_Idx(
         let call = Call::indexed(self_, index, len);
         let src = Part::new("Src", src, src_index);
         api::elementwise::copy(call, src)
+    })
+}
+
+/// A copy in single precision, rounded to nearest.
+#[unsafe(no_mangle)]
+pub extern "C" fn ToSingle_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("ToSingle", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::elementwise::convert(call, src, api::Precision::Single)
+    })
+}
+
+/// A copy in single precision, rounded to nearest.
+#[unsafe(no_mangle)]
+pub extern "C" fn ToSingle_Vec_Idx(
+    self_: ClvHandle,
+    src: ClvHandle,
+    src_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("ToSingle", || {
+        let call = Call::indexed(self_, index, len);
+        let src = Part::new("Src", src, src_index);
+        api::elementwise::convert(call, src, api::Precision::Single)
+    })
+}
+
+/// A copy in double precision.
+#[unsafe(no_mangle)]
+pub extern "C" fn ToDouble_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {
+    guard("ToDouble", || {
+        let call = Call::whole(self_);
+        let src = Part::new("Src", src, 0);
+        api::elementwise::convert(call, src, api::Precision::Double)
+    })
+}
+
+/// A copy in double precision.
+#[unsafe(no_mangle)]
+pub extern "C" fn ToDouble_Vec_Idx(
+    self_: ClvHandle,
+    src: ClvHandle,
+    src_index: i64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("ToDouble", || {
+        let call = Call::indexed(self_, index, len);
+        let src = Part::new("Src", src, src_index);
+        api::elementwise::convert(call, src, api::Precision::Double)
     })
 }
 

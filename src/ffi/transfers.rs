@@ -6,7 +6,7 @@
 use num_complex::Complex64;
 
 use super::guard::guard;
-use super::pointer::{destination, give, source};
+use super::pointer::{bytes, destination, give, source};
 use super::{ClvCplx, ClvHandle, ClvStatus};
 use crate::api::{access, transfer};
 
@@ -281,6 +281,20 @@ pub extern "C" fn Clv_SetCplx(
     value_im: f64,
 ) -> ClvStatus {
     guard("SetCplx", || access::set(self_, index, Complex64::new(value_re, value_im).into()))
+}
+
+/// The numbers in `count` objects of one element each, on one device, for one wait and one transfer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn Clv_ReadValues(
+    values: *const ClvHandle,
+    dst: *mut ClvCplx,
+    count: i64,
+) -> ClvStatus {
+    // SAFETY: the header's contract.
+    guard("ReadValues", || unsafe {
+        let handles = bytemuck::pod_collect_to_vec(bytes("values", values, count)?);
+        access::get_all(&handles, destination(dst.cast::<f64>(), 2 * count)?)
+    })
 }
 
 /// The number in an object of one real element. A complex one is an error.

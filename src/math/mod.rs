@@ -4,6 +4,7 @@
 //! overflow or be NaN. `docs/accuracy.md` states the bounds that they keep.
 
 mod arithmetic;
+mod compare;
 mod complex;
 mod exponential;
 pub mod extreme;
@@ -22,6 +23,7 @@ mod trigonometric;
 mod wide;
 
 pub use arithmetic::*;
+pub use compare::*;
 pub use complex::Complex;
 pub use exponential::*;
 pub use function::{Definition, Function, Prepared, Reducer, Scalar};

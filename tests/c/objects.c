@@ -100,6 +100,15 @@ static void a_value_holds_one_number(void) {
   OK(Clv_Free(value));
 }
 
+static void several_values_are_read_at_once(void) {
+  ClvHandle values[] = {REAL(3), COMPLEX(1, -2), REAL(1, 2)};
+  ClvCplx found[3];
+  OK(Sqr_All(values[0]));
+  OK(Clv_ReadValues(values, found, 2));
+  CHECK(found[0].re == 9 && found[0].im == 0 && found[1].re == 1 && found[1].im == -2);
+  FAILS(Clv_ReadValues(values, found, 3), CLV_INVALID_ARGUMENT, "Length = 2");
+}
+
 void object_tests(void) {
   RUN(a_freed_handle_is_an_error);
   RUN(reset_gives_a_new_object);
@@ -110,4 +119,5 @@ void object_tests(void) {
   RUN(complex_reinterprets_and_precision_converts);
   RUN(a_range_counts_from_the_window);
   RUN(a_value_holds_one_number);
+  RUN(several_values_are_read_at_once);
 }

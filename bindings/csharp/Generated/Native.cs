@@ -541,6 +541,14 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, long Index, double ValueRe, double ValueIm);
     }
 
+    internal static void Clv_ReadValues(ulong* Values, TCplx* Dst, long Count)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Values, Dst, Count));) { }
+
+        [DllImport(Library.Name, EntryPoint = "Clv_ReadValues", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong* Values, TCplx* Dst, long Count);
+    }
+
     internal static double Clv_GetValue(Handle Self)
     {
         double found1;
@@ -1378,6 +1386,27 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, double ValueRe, double ValueIm, ulong Vec, long VecIndex, long Index, long Len);
     }
 
+    internal static void DivideBy_Vec(Handle Self, Handle Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Value);
+
+        [DllImport(Library.Name, EntryPoint = "DivideBy_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Value);
+    }
+
+    internal static void DivideBy_Vec_Vec(Handle Self, Handle Value, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Value);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "DivideBy_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Value, ulong Vec);
+    }
+
     internal static void SubFrom_Real(Handle Self, double Value)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
@@ -1454,6 +1483,27 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, double ValueRe, double ValueIm, ulong Vec, long VecIndex, long Index, long Len);
     }
 
+    internal static void SubFrom_Vec(Handle Self, Handle Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Value);
+
+        [DllImport(Library.Name, EntryPoint = "SubFrom_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Value);
+    }
+
+    internal static void SubFrom_Vec_Vec(Handle Self, Handle Value, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Value);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "SubFrom_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Value, ulong Vec);
+    }
+
     internal static void AddScaled_Vec_Real(Handle Self, Handle Vec, double AScale)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, AScale));) { }
@@ -1492,6 +1542,17 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "AddScaled_Vec_Cplx_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, ulong Vec, double AScaleRe, double AScaleIm, long VecIndex, long Index, long Len);
+    }
+
+    internal static void AddScaled_Vec_Vec(Handle Self, Handle Vec, Handle AScale)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, AScale.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+        GC.KeepAlive(AScale);
+
+        [DllImport(Library.Name, EntryPoint = "AddScaled_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, ulong AScale);
     }
 
     internal static void AddProduct_Vec_Vec(Handle Self, Handle Vec1, Handle Vec2)
@@ -3984,6 +4045,776 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, ulong Vec, double GtLevel, double GtValue, double LtLevel, double LtValue, long VecIndex, long Index, long Len);
     }
 
+    internal static void Less_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void Less_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void Less_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void Less_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void Less_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void Less_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void Less_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void Less_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Less_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void LessEqual_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void LessEqual_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void LessEqual_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void LessEqual_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void LessEqual_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void LessEqual_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void LessEqual_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void LessEqual_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "LessEqual_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void Greater_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void Greater_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void Greater_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void Greater_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void Greater_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void Greater_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void Greater_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void Greater_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Greater_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void GreaterEqual_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void GreaterEqual_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void GreaterEqual_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void GreaterEqual_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void GreaterEqual_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void GreaterEqual_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void GreaterEqual_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void GreaterEqual_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "GreaterEqual_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void Equal_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void Equal_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void Equal_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void Equal_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void Equal_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void Equal_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void Equal_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void Equal_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void Equal_Vec_Cplx(Handle Self, Handle X, double ValueRe, double ValueIm)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, ValueRe, ValueIm));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Cplx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double ValueRe, double ValueIm);
+    }
+
+    internal static void Equal_Vec_Cplx_Idx(Handle Self, Handle X, double ValueRe, double ValueIm, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, ValueRe, ValueIm, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "Equal_Vec_Cplx_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double ValueRe, double ValueIm, long XIndex, long Index, long Len);
+    }
+
+    internal static void IsNan_All(Handle Self)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "IsNan_All", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self);
+    }
+
+    internal static void IsNan_Idx(Handle Self, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "IsNan_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, long Index, long Len);
+    }
+
+    internal static void IsNan_Vec(Handle Self, Handle X)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "IsNan_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X);
+    }
+
+    internal static void IsNan_Vec_Idx(Handle Self, Handle X, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "IsNan_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, long XIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Vec_Vec(Handle Self, Handle Mask, Handle A, Handle B)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, B.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, ulong B);
+    }
+
+    internal static void Where_Vec_Vec_Vec_Idx(Handle Self, Handle Mask, Handle A, Handle B, long MaskIndex, long AIndex, long BIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, B.Value, MaskIndex, AIndex, BIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, ulong B, long MaskIndex, long AIndex, long BIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Vec_Real(Handle Self, Handle Mask, Handle A, double B)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, B));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, double B);
+    }
+
+    internal static void Where_Vec_Vec_Real_Idx(Handle Self, Handle Mask, Handle A, double B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, B, MaskIndex, AIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, double B, long MaskIndex, long AIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Vec_Cplx(Handle Self, Handle Mask, Handle A, double BRe, double BIm)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, BRe, BIm));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Cplx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, double BRe, double BIm);
+    }
+
+    internal static void Where_Vec_Vec_Cplx_Idx(Handle Self, Handle Mask, Handle A, double BRe, double BIm, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A.Value, BRe, BIm, MaskIndex, AIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(A);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Vec_Cplx_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, ulong A, double BRe, double BIm, long MaskIndex, long AIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Real_Vec(Handle Self, Handle Mask, double A, Handle B)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A, B.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Real_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double A, ulong B);
+    }
+
+    internal static void Where_Vec_Real_Vec_Idx(Handle Self, Handle Mask, double A, Handle B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A, B.Value, MaskIndex, BIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Real_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double A, ulong B, long MaskIndex, long BIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Cplx_Vec(Handle Self, Handle Mask, double ARe, double AIm, Handle B)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, ARe, AIm, B.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Cplx_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double ARe, double AIm, ulong B);
+    }
+
+    internal static void Where_Vec_Cplx_Vec_Idx(Handle Self, Handle Mask, double ARe, double AIm, Handle B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, ARe, AIm, B.Value, MaskIndex, BIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+        GC.KeepAlive(B);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Cplx_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double ARe, double AIm, ulong B, long MaskIndex, long BIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Real_Real(Handle Self, Handle Mask, double A, double B)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A, B));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Real_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double A, double B);
+    }
+
+    internal static void Where_Vec_Real_Real_Idx(Handle Self, Handle Mask, double A, double B, long MaskIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, A, B, MaskIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Real_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double A, double B, long MaskIndex, long Index, long Len);
+    }
+
+    internal static void Where_Vec_Cplx_Cplx(Handle Self, Handle Mask, double ARe, double AIm, double BRe, double BIm)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, ARe, AIm, BRe, BIm));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Cplx_Cplx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double ARe, double AIm, double BRe, double BIm);
+    }
+
+    internal static void Where_Vec_Cplx_Cplx_Idx(Handle Self, Handle Mask, double ARe, double AIm, double BRe, double BIm, long MaskIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mask.Value, ARe, AIm, BRe, BIm, MaskIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Mask);
+
+        [DllImport(Library.Name, EntryPoint = "Where_Vec_Cplx_Cplx_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Mask, double ARe, double AIm, double BRe, double BIm, long MaskIndex, long Index, long Len);
+    }
+
+    internal static void MaxEvery_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void MaxEvery_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void MaxEvery_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void MaxEvery_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void MaxEvery_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void MaxEvery_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void MaxEvery_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void MaxEvery_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "MaxEvery_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
+    internal static void MinEvery_Vec(Handle Self, Handle Vec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec);
+    }
+
+    internal static void MinEvery_Vec_Idx(Handle Self, Handle Vec, long VecIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec.Value, VecIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec, long VecIndex, long Index, long Len);
+    }
+
+    internal static void MinEvery_Real(Handle Self, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value);
+    }
+
+    internal static void MinEvery_Real_Idx(Handle Self, double Value, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Value, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Value, long Index, long Len);
+    }
+
+    internal static void MinEvery_Vec_Vec(Handle Self, Handle X, Handle Y)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y);
+    }
+
+    internal static void MinEvery_Vec_Vec_Idx(Handle Self, Handle X, Handle Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Y.Value, XIndex, YIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+        GC.KeepAlive(Y);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, ulong Y, long XIndex, long YIndex, long Index, long Len);
+    }
+
+    internal static void MinEvery_Vec_Real(Handle Self, Handle X, double Value)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec_Real", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value);
+    }
+
+    internal static void MinEvery_Vec_Real_Idx(Handle Self, Handle X, double Value, long XIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, X.Value, Value, XIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(X);
+
+        [DllImport(Library.Name, EntryPoint = "MinEvery_Vec_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong X, double Value, long XIndex, long Index, long Len);
+    }
+
     internal static void Conj_All(Handle Self)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value));) { }
@@ -4427,6 +5258,16 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, TCplx* ASum, long Index, long Len);
     }
 
+    internal static void Sum_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "Sum_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
     internal static TCplx Sumc_All(Handle Self)
     {
         TCplx found1;
@@ -4502,6 +5343,16 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "Mean_OutCplx_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, TCplx* AMean, long Index, long Len);
+    }
+
+    internal static void Mean_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "Mean_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
     }
 
     internal static TCplx Meanc_All(Handle Self)
@@ -4708,6 +5559,16 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, TCplx* AMax, long Index, long Len, long* Result);
     }
 
+    internal static void Max_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "Max_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
     internal static TCplx Maxc_All(Handle Self)
     {
         TCplx found1;
@@ -4813,6 +5674,16 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "Min_OutCplx_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, TCplx* AMin, long Index, long Len, long* Result);
+    }
+
+    internal static void Min_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "Min_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
     }
 
     internal static TCplx Minc_All(Handle Self)
@@ -4980,6 +5851,16 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, double ASum, double ASumSqr, long Index, long Len, double* Result);
     }
 
+    internal static void StdDev_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "StdDev_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
     internal static double RMS_All(Handle Self)
     {
         double found1;
@@ -5000,6 +5881,16 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "RMS_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, long Index, long Len, double* Result);
+    }
+
+    internal static void RMS_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "RMS_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
     }
 
     internal static double NormC_All(Handle Self)
@@ -5048,6 +5939,16 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, ulong Vec, int RelativeError, long VecIndex, long Index, long Len, double* Result);
     }
 
+    internal static void NormC_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "NormC_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
     internal static double NormL1_All(Handle Self)
     {
         double found1;
@@ -5094,6 +5995,16 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, ulong Vec, int RelativeError, long VecIndex, long Index, long Len, double* Result);
     }
 
+    internal static void NormL1_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "NormL1_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
     internal static double NormL2_All(Handle Self)
     {
         double found1;
@@ -5138,6 +6049,16 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "NormL2_Vec_Bool_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, ulong Vec, int RelativeError, long VecIndex, long Index, long Len, double* Result);
+    }
+
+    internal static void NormL2_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "NormL2_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
     }
 
     internal static double DotProd_Vec(Handle Self, Handle Vec)
@@ -5200,6 +6121,17 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, long DstIndex, ulong Vec1, ulong Vec2, int ConjVec, ulong Buffer);
     }
 
+    internal static void DotProd_Vec_Vec_Bool(Handle Self, Handle Vec1, Handle Vec2, int ConjVec)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Vec1.Value, Vec2.Value, ConjVec));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Vec1);
+        GC.KeepAlive(Vec2);
+
+        [DllImport(Library.Name, EntryPoint = "DotProd_Vec_Vec_Bool", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Vec1, ulong Vec2, int ConjVec);
+    }
+
     internal static TCplx DotProdc_Vec(Handle Self, Handle Vec)
     {
         TCplx found2;
@@ -5246,6 +6178,126 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "DotProdc_Vec_Bool_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, ulong Vec, int ConjVec, long VecIndex, long Index, long Len, TCplx* Result);
+    }
+
+    internal static void SumRows_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "SumRows_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void SumCols_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "SumCols_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MeanRows_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MeanRows_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MeanCols_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MeanCols_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MaxRows_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MaxRows_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MaxCols_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MaxCols_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MinRows_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MinRows_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void MinCols_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "MinCols_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void StdDevRows_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "StdDevRows_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void StdDevCols_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "StdDevCols_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void BroadcastRow_Vec_Int(Handle Self, Handle Row, long Count)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Row.Value, Count));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Row);
+
+        [DllImport(Library.Name, EntryPoint = "BroadcastRow_Vec_Int", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Row, long Count);
+    }
+
+    internal static void BroadcastCol_Vec_Int(Handle Self, Handle Col, long Count)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Col.Value, Count));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Col);
+
+        [DllImport(Library.Name, EntryPoint = "BroadcastCol_Vec_Int", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Col, long Count);
     }
 
     internal static void SetVal_Real(Handle Self, double Value)
@@ -5382,6 +6434,46 @@ internal static unsafe class Native
         GC.KeepAlive(Src);
 
         [DllImport(Library.Name, EntryPoint = "Copy_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src, long SrcIndex, long Index, long Len);
+    }
+
+    internal static void ToSingle_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "ToSingle_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void ToSingle_Vec_Idx(Handle Self, Handle Src, long SrcIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value, SrcIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "ToSingle_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src, long SrcIndex, long Index, long Len);
+    }
+
+    internal static void ToDouble_Vec(Handle Self, Handle Src)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "ToDouble_Vec", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, ulong Src);
+    }
+
+    internal static void ToDouble_Vec_Idx(Handle Self, Handle Src, long SrcIndex, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Src.Value, SrcIndex, Index, Len));) { }
+        GC.KeepAlive(Self);
+        GC.KeepAlive(Src);
+
+        [DllImport(Library.Name, EntryPoint = "ToDouble_Vec_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, ulong Src, long SrcIndex, long Index, long Len);
     }
 

@@ -848,6 +848,20 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>The sum of two operands.</summary>
+    public TOpenCLMtxVec Add(TOpenCLValue Value)
+    {
+        Native.Add_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of two operands.</summary>
+    public TOpenCLMtxVec Add(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Native.Add_Vec_Vec(Handle, Require.NotNull(Vec).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
     /// <summary>The first operand less the second.</summary>
     public TOpenCLMtxVec Sub(double Value)
     {
@@ -929,6 +943,20 @@ public unsafe partial class TOpenCLMtxVec
     public TOpenCLMtxVec Sub(TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Index, long Len)
     {
         Native.Sub_Vec_Vec_Idx(Handle, Require.NotNull(Vec1).Handle, Require.NotNull(Vec2).Handle, Vec1Index, Vec2Index, Index, Len);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public TOpenCLMtxVec Sub(TOpenCLValue Value)
+    {
+        Native.Sub_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public TOpenCLMtxVec Sub(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Native.Sub_Vec_Vec(Handle, Require.NotNull(Vec).Handle, Require.NotNull(Value).Handle);
         return this;
     }
 
@@ -1016,6 +1044,20 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>The product of two operands, element by element.</summary>
+    public TOpenCLMtxVec Mul(TOpenCLValue Value)
+    {
+        Native.Mul_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The product of two operands, element by element.</summary>
+    public TOpenCLMtxVec Mul(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Native.Mul_Vec_Vec(Handle, Require.NotNull(Vec).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
     /// <summary>Multiplies by Factor.</summary>
     public TOpenCLMtxVec Scale(double Factor)
     {
@@ -1086,6 +1128,20 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>The first operand over the second.</summary>
+    public TOpenCLMtxVec Divide(TOpenCLValue Den)
+    {
+        Native.Divide_Vec(Handle, Require.NotNull(Den).Handle);
+        return this;
+    }
+
+    /// <summary>The first operand over the second.</summary>
+    public TOpenCLMtxVec Divide(TOpenCLMtxVec Num, TOpenCLValue Den)
+    {
+        Native.Divide_Vec_Vec(Handle, Require.NotNull(Num).Handle, Require.NotNull(Den).Handle);
+        return this;
+    }
+
     /// <summary>Value / x: the scalar is the numerator.</summary>
     public TOpenCLMtxVec DivideBy(double Value)
     {
@@ -1139,6 +1195,20 @@ public unsafe partial class TOpenCLMtxVec
     public TOpenCLMtxVec DivideBy(TCplx Value, TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         Native.DivideBy_Cplx_Vec_Idx(Handle, Value.Re, Value.Im, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public TOpenCLMtxVec DivideBy(TOpenCLValue Value)
+    {
+        Native.DivideBy_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public TOpenCLMtxVec DivideBy(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Native.DivideBy_Vec_Vec(Handle, Require.NotNull(Value).Handle, Require.NotNull(Vec).Handle);
         return this;
     }
 
@@ -1198,6 +1268,20 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>Value - x.</summary>
+    public TOpenCLMtxVec SubFrom(TOpenCLValue Value)
+    {
+        Native.SubFrom_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>Value - x.</summary>
+    public TOpenCLMtxVec SubFrom(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Native.SubFrom_Vec_Vec(Handle, Require.NotNull(Value).Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
     public TOpenCLMtxVec AddScaled(TOpenCLMtxVec Vec, double aScale)
     {
@@ -1223,6 +1307,13 @@ public unsafe partial class TOpenCLMtxVec
     public TOpenCLMtxVec AddScaled(TOpenCLMtxVec Vec, TCplx aScale, long VecIndex, long Index, long Len)
     {
         Native.AddScaled_Vec_Cplx_Idx(Handle, Require.NotNull(Vec).Handle, aScale.Re, aScale.Im, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
+    public TOpenCLMtxVec AddScaled(TOpenCLMtxVec Vec, TOpenCLValue aScale)
+    {
+        Native.AddScaled_Vec_Vec(Handle, Require.NotNull(Vec).Handle, Require.NotNull(aScale).Handle);
         return this;
     }
 
@@ -3019,6 +3110,636 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec Vec)
+    {
+        Native.Less_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.Less_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(double Value)
+    {
+        Native.Less_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Less(double Value, long Index, long Len)
+    {
+        Native.Less_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(TOpenCLValue Value)
+    {
+        Native.Less_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.Less_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.Less_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec X, double Value)
+    {
+        Native.Less_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.Less_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Less(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.Less_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec Vec)
+    {
+        Native.LessEqual_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.LessEqual_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(double Value)
+    {
+        Native.LessEqual_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec LessEqual(double Value, long Index, long Len)
+    {
+        Native.LessEqual_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLValue Value)
+    {
+        Native.LessEqual_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.LessEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.LessEqual_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec X, double Value)
+    {
+        Native.LessEqual_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.LessEqual_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec LessEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.LessEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec Vec)
+    {
+        Native.Greater_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.Greater_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(double Value)
+    {
+        Native.Greater_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Greater(double Value, long Index, long Len)
+    {
+        Native.Greater_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLValue Value)
+    {
+        Native.Greater_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.Greater_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.Greater_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec X, double Value)
+    {
+        Native.Greater_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.Greater_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec Greater(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.Greater_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec Vec)
+    {
+        Native.GreaterEqual_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.GreaterEqual_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(double Value)
+    {
+        Native.GreaterEqual_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec GreaterEqual(double Value, long Index, long Len)
+    {
+        Native.GreaterEqual_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLValue Value)
+    {
+        Native.GreaterEqual_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.GreaterEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.GreaterEqual_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec X, double Value)
+    {
+        Native.GreaterEqual_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.GreaterEqual_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLMtxVec GreaterEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.GreaterEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec Vec)
+    {
+        Native.Equal_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.Equal_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(double Value)
+    {
+        Native.Equal_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Equal(double Value, long Index, long Len)
+    {
+        Native.Equal_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLValue Value)
+    {
+        Native.Equal_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.Equal_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.Equal_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, double Value)
+    {
+        Native.Equal_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.Equal_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.Equal_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, TCplx Value)
+    {
+        Native.Equal_Vec_Cplx(Handle, Require.NotNull(X).Handle, Value.Re, Value.Im);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Equal(TOpenCLMtxVec X, TCplx Value, long XIndex, long Index, long Len)
+    {
+        Native.Equal_Vec_Cplx_Idx(Handle, Require.NotNull(X).Handle, Value.Re, Value.Im, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public TOpenCLMtxVec IsNan()
+    {
+        Native.IsNan_All(Handle);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec IsNan(long Index, long Len)
+    {
+        Native.IsNan_Idx(Handle, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public TOpenCLMtxVec IsNan(TOpenCLMtxVec X)
+    {
+        Native.IsNan_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec IsNan(TOpenCLMtxVec X, long XIndex, long Index, long Len)
+    {
+        Native.IsNan_Vec_Idx(Handle, Require.NotNull(X).Handle, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B)
+    {
+        Native.Where_Vec_Vec_Vec(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B, long MaskIndex, long AIndex, long BIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Vec_Vec_Idx(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, Require.NotNull(B).Handle, MaskIndex, AIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B)
+    {
+        Native.Where_Vec_Vec_Real(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Vec_Real_Idx(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B)
+    {
+        Native.Where_Vec_Vec_Cplx(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B.Re, B.Im);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Vec_Cplx_Idx(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B.Re, B.Im, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B)
+    {
+        Native.Where_Vec_Real_Vec(Handle, Require.NotNull(Mask).Handle, A, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Real_Vec_Idx(Handle, Require.NotNull(Mask).Handle, A, Require.NotNull(B).Handle, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B)
+    {
+        Native.Where_Vec_Cplx_Vec(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Cplx_Vec_Idx(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, Require.NotNull(B).Handle, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, double A, double B)
+    {
+        Native.Where_Vec_Real_Real(Handle, Require.NotNull(Mask).Handle, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, double A, double B, long MaskIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Real_Real_Idx(Handle, Require.NotNull(Mask).Handle, A, B, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TCplx A, TCplx B)
+    {
+        Native.Where_Vec_Cplx_Cplx(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, B.Re, B.Im);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec Where(TOpenCLMtxVec Mask, TCplx A, TCplx B, long MaskIndex, long Index, long Len)
+    {
+        Native.Where_Vec_Cplx_Cplx_Idx(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, B.Re, B.Im, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec Vec)
+    {
+        Native.MaxEvery_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.MaxEvery_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(double Value)
+    {
+        Native.MaxEvery_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MaxEvery(double Value, long Index, long Len)
+    {
+        Native.MaxEvery_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLValue Value)
+    {
+        Native.MaxEvery_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.MaxEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.MaxEvery_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec X, double Value)
+    {
+        Native.MaxEvery_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.MaxEvery_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MaxEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.MaxEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec Vec)
+    {
+        Native.MinEvery_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Native.MinEvery_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(double Value)
+    {
+        Native.MinEvery_Real(Handle, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MinEvery(double Value, long Index, long Len)
+    {
+        Native.MinEvery_Real_Idx(Handle, Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLValue Value)
+    {
+        Native.MinEvery_Vec(Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Native.MinEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Native.MinEvery_Vec_Vec_Idx(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec X, double Value)
+    {
+        Native.MinEvery_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Native.MinEvery_Vec_Real_Idx(Handle, Require.NotNull(X).Handle, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLMtxVec MinEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Native.MinEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Value).Handle);
+        return this;
+    }
+
     /// <summary>a - bi. Real data is unchanged.</summary>
     public TOpenCLMtxVec Conj()
     {
@@ -3761,33 +4482,33 @@ public unsafe partial class TOpenCLMtxVec
         return result;
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public double DotProd(TOpenCLMtxVec Vec)
     {
         var result = Native.DotProd_Vec(Handle, Require.NotNull(Vec).Handle);
         return result;
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public double DotProd(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         var result = Native.DotProd_Vec_Idx(Handle, Require.NotNull(Vec).Handle, VecIndex, Index, Len);
         return result;
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, TOpenCLMtxVec Buffer)
     {
         Native.DotProd_Int_Vec_Vec_Vec(Handle, DstIndex, Require.NotNull(Vec1).Handle, Require.NotNull(Vec2).Handle, Require.NotNull(Buffer).Handle);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Len, TOpenCLMtxVec Buffer)
     {
         Native.DotProd_Int_Vec_Vec_Vec_Idx(Handle, DstIndex, Require.NotNull(Vec1).Handle, Require.NotNull(Vec2).Handle, Require.NotNull(Buffer).Handle, Vec1Index, Vec2Index, Len);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, bool ConjVec, TOpenCLMtxVec Buffer)
     {
         Native.DotProd_Int_Vec_Vec_Bool_Vec(Handle, DstIndex, Require.NotNull(Vec1).Handle, Require.NotNull(Vec2).Handle, ConjVec ? 1 : 0, Require.NotNull(Buffer).Handle);
@@ -3874,6 +4595,34 @@ public unsafe partial class TOpenCLMtxVec
     public TOpenCLMtxVec Copy(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
     {
         Native.Copy_Vec_Idx(Handle, Require.NotNull(Src).Handle, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public TOpenCLMtxVec ToSingle(TOpenCLMtxVec Src)
+    {
+        Native.ToSingle_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec ToSingle(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Native.ToSingle_Vec_Idx(Handle, Require.NotNull(Src).Handle, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public TOpenCLMtxVec ToDouble(TOpenCLMtxVec Src)
+    {
+        Native.ToDouble_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>A copy in double precision. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec ToDouble(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Native.ToDouble_Vec_Idx(Handle, Require.NotNull(Src).Handle, SrcIndex, Index, Len);
         return this;
     }
 
@@ -4062,6 +4811,76 @@ public unsafe partial class TOpenCLVector
     public TOpenCLVector Norm(TOpenCLVector Vec)
     {
         Native.Norm_Vec(Handle, Require.NotNull(Vec).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of each row of Src.</summary>
+    public TOpenCLVector SumRows(TOpenCLMatrix Src)
+    {
+        Native.SumRows_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of each column of Src.</summary>
+    public TOpenCLVector SumCols(TOpenCLMatrix Src)
+    {
+        Native.SumCols_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The mean of each row of Src.</summary>
+    public TOpenCLVector MeanRows(TOpenCLMatrix Src)
+    {
+        Native.MeanRows_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The mean of each column of Src.</summary>
+    public TOpenCLVector MeanCols(TOpenCLMatrix Src)
+    {
+        Native.MeanCols_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The greatest element of each row of Src. Data: real.</summary>
+    public TOpenCLVector MaxRows(TOpenCLMatrix Src)
+    {
+        Native.MaxRows_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The greatest element of each column of Src. Data: real.</summary>
+    public TOpenCLVector MaxCols(TOpenCLMatrix Src)
+    {
+        Native.MaxCols_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The least element of each row of Src. Data: real.</summary>
+    public TOpenCLVector MinRows(TOpenCLMatrix Src)
+    {
+        Native.MinRows_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The least element of each column of Src. Data: real.</summary>
+    public TOpenCLVector MinCols(TOpenCLMatrix Src)
+    {
+        Native.MinCols_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation of each row of Src. Data: real.</summary>
+    public TOpenCLVector StdDevRows(TOpenCLMatrix Src)
+    {
+        Native.StdDevRows_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation of each column of Src. Data: real.</summary>
+    public TOpenCLVector StdDevCols(TOpenCLMatrix Src)
+    {
+        Native.StdDevCols_Vec(Handle, Require.NotNull(Src).Handle);
         return this;
     }
 
@@ -4422,6 +5241,20 @@ public unsafe partial class TOpenCLMatrix
     public TOpenCLMatrix InvElem(TOpenCLMtxVec Src)
     {
         Native.InvElem_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+    public TOpenCLMatrix BroadcastRow(TOpenCLVector Row, long Count)
+    {
+        Native.BroadcastRow_Vec_Int(Handle, Require.NotNull(Row).Handle, Count);
+        return this;
+    }
+
+    /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+    public TOpenCLMatrix BroadcastCol(TOpenCLVector Col, long Count)
+    {
+        Native.BroadcastCol_Vec_Int(Handle, Require.NotNull(Col).Handle, Count);
         return this;
     }
 
@@ -5020,6 +5853,167 @@ public unsafe partial class TOpenCLValue
         return this;
     }
 
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLValue Less(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.Less_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public TOpenCLValue Less(TOpenCLValue X, double Value)
+    {
+        Native.Less_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLValue LessEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.LessEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public TOpenCLValue LessEqual(TOpenCLValue X, double Value)
+    {
+        Native.LessEqual_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLValue Greater(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.Greater_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public TOpenCLValue Greater(TOpenCLValue X, double Value)
+    {
+        Native.Greater_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLValue GreaterEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.GreaterEqual_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public TOpenCLValue GreaterEqual(TOpenCLValue X, double Value)
+    {
+        Native.GreaterEqual_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLValue Equal(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.Equal_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLValue Equal(TOpenCLValue X, double Value)
+    {
+        Native.Equal_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public TOpenCLValue Equal(TOpenCLValue X, TCplx Value)
+    {
+        Native.Equal_Vec_Cplx(Handle, Require.NotNull(X).Handle, Value.Re, Value.Im);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public TOpenCLValue IsNan(TOpenCLValue X)
+    {
+        Native.IsNan_Vec(Handle, Require.NotNull(X).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, TOpenCLValue A, TOpenCLValue B)
+    {
+        Native.Where_Vec_Vec_Vec(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, TOpenCLValue A, double B)
+    {
+        Native.Where_Vec_Vec_Real(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, TOpenCLValue A, TCplx B)
+    {
+        Native.Where_Vec_Vec_Cplx(Handle, Require.NotNull(Mask).Handle, Require.NotNull(A).Handle, B.Re, B.Im);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, double A, TOpenCLValue B)
+    {
+        Native.Where_Vec_Real_Vec(Handle, Require.NotNull(Mask).Handle, A, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, TCplx A, TOpenCLValue B)
+    {
+        Native.Where_Vec_Cplx_Vec(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, Require.NotNull(B).Handle);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, double A, double B)
+    {
+        Native.Where_Vec_Real_Real(Handle, Require.NotNull(Mask).Handle, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public TOpenCLValue Where(TOpenCLValue Mask, TCplx A, TCplx B)
+    {
+        Native.Where_Vec_Cplx_Cplx(Handle, Require.NotNull(Mask).Handle, A.Re, A.Im, B.Re, B.Im);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLValue MaxEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.MaxEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLValue MaxEvery(TOpenCLValue X, double Value)
+    {
+        Native.MaxEvery_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLValue MinEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Native.MinEvery_Vec_Vec(Handle, Require.NotNull(X).Handle, Require.NotNull(Y).Handle);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public TOpenCLValue MinEvery(TOpenCLValue X, double Value)
+    {
+        Native.MinEvery_Vec_Real(Handle, Require.NotNull(X).Handle, Value);
+        return this;
+    }
+
     /// <summary>a - bi. Real data is unchanged.</summary>
     public TOpenCLValue Conj(TOpenCLValue Vec)
     {
@@ -5095,10 +6089,94 @@ public unsafe partial class TOpenCLValue
         Native.CartToPolar_Vec_Vec(Handle, Require.NotNull(AmpltVec).Handle, Require.NotNull(PhaseVec).Handle);
     }
 
+    /// <summary>The sum of the elements; 0 if there are none. Data: by the type of the result.</summary>
+    public TOpenCLValue Sum(TOpenCLMtxVec Src)
+    {
+        Native.Sum_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of the elements over their number. Data: by the type of the result.</summary>
+    public TOpenCLValue Mean(TOpenCLMtxVec Src)
+    {
+        Native.Mean_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The greatest element, and the position of the first such. Any NaN wins. Data: by the type of the result.</summary>
+    public TOpenCLValue Max(TOpenCLMtxVec Src)
+    {
+        Native.Max_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The least element, and the position of the first such. Any NaN wins. Data: by the type of the result.</summary>
+    public TOpenCLValue Min(TOpenCLMtxVec Src)
+    {
+        Native.Min_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation (over n - 1), from the data or from the caller's sums. Data: real.</summary>
+    public TOpenCLValue StdDev(TOpenCLMtxVec Src)
+    {
+        Native.StdDev_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The root of the mean of the squares. Data: real.</summary>
+    public TOpenCLValue RMS(TOpenCLMtxVec Src)
+    {
+        Native.RMS_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public TOpenCLValue NormC(TOpenCLMtxVec Src)
+    {
+        Native.NormC_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public TOpenCLValue NormL1(TOpenCLMtxVec Src)
+    {
+        Native.NormL1_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public TOpenCLValue NormL2(TOpenCLMtxVec Src)
+    {
+        Native.NormL2_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
+    public TOpenCLValue DotProd(TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, bool ConjVec = false)
+    {
+        Native.DotProd_Vec_Vec_Bool(Handle, Require.NotNull(Vec1).Handle, Require.NotNull(Vec2).Handle, ConjVec ? 1 : 0);
+        return this;
+    }
+
     /// <summary>Copies the source.</summary>
     public TOpenCLValue Copy(TOpenCLValue Src)
     {
         Native.Copy_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public TOpenCLValue ToSingle(TOpenCLValue Src)
+    {
+        Native.ToSingle_Vec(Handle, Require.NotNull(Src).Handle);
+        return this;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public TOpenCLValue ToDouble(TOpenCLValue Src)
+    {
+        Native.ToDouble_Vec(Handle, Require.NotNull(Src).Handle);
         return this;
     }
 }

@@ -768,6 +768,20 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>The sum of two operands.</summary>
+    public clVector Add(TOpenCLValue Value)
+    {
+        Wrapped.Add(Value);
+        return this;
+    }
+
+    /// <summary>The sum of two operands.</summary>
+    public clVector Add(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Add(Vec, Value);
+        return this;
+    }
+
     /// <summary>The first operand less the second.</summary>
     public clVector Sub(double Value)
     {
@@ -849,6 +863,20 @@ public unsafe partial class clVector
     public clVector Sub(TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Index, long Len)
     {
         Wrapped.Sub(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public clVector Sub(TOpenCLValue Value)
+    {
+        Wrapped.Sub(Value);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public clVector Sub(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Sub(Vec, Value);
         return this;
     }
 
@@ -936,6 +964,20 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>The product of two operands, element by element.</summary>
+    public clVector Mul(TOpenCLValue Value)
+    {
+        Wrapped.Mul(Value);
+        return this;
+    }
+
+    /// <summary>The product of two operands, element by element.</summary>
+    public clVector Mul(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Mul(Vec, Value);
+        return this;
+    }
+
     /// <summary>Multiplies by Factor.</summary>
     public clVector Scale(double Factor)
     {
@@ -1006,6 +1048,20 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>The first operand over the second.</summary>
+    public clVector Divide(TOpenCLValue Den)
+    {
+        Wrapped.Divide(Den);
+        return this;
+    }
+
+    /// <summary>The first operand over the second.</summary>
+    public clVector Divide(TOpenCLMtxVec Num, TOpenCLValue Den)
+    {
+        Wrapped.Divide(Num, Den);
+        return this;
+    }
+
     /// <summary>Value / x: the scalar is the numerator.</summary>
     public clVector DivideBy(double Value)
     {
@@ -1059,6 +1115,20 @@ public unsafe partial class clVector
     public clVector DivideBy(TCplx Value, TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         Wrapped.DivideBy(Value, Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public clVector DivideBy(TOpenCLValue Value)
+    {
+        Wrapped.DivideBy(Value);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public clVector DivideBy(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Wrapped.DivideBy(Value, Vec);
         return this;
     }
 
@@ -1118,6 +1188,20 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>Value - x.</summary>
+    public clVector SubFrom(TOpenCLValue Value)
+    {
+        Wrapped.SubFrom(Value);
+        return this;
+    }
+
+    /// <summary>Value - x.</summary>
+    public clVector SubFrom(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Wrapped.SubFrom(Value, Vec);
+        return this;
+    }
+
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
     public clVector AddScaled(TOpenCLMtxVec Vec, double aScale)
     {
@@ -1143,6 +1227,13 @@ public unsafe partial class clVector
     public clVector AddScaled(TOpenCLMtxVec Vec, TCplx aScale, long VecIndex, long Index, long Len)
     {
         Wrapped.AddScaled(Vec, aScale, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
+    public clVector AddScaled(TOpenCLMtxVec Vec, TOpenCLValue aScale)
+    {
+        Wrapped.AddScaled(Vec, aScale);
         return this;
     }
 
@@ -2939,6 +3030,636 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Less(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Less(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Less(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(double Value)
+    {
+        Wrapped.Less(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Less(double Value, long Index, long Len)
+    {
+        Wrapped.Less(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(TOpenCLValue Value)
+    {
+        Wrapped.Less(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Less(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Less(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Less(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Less(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Less(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Less(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clVector Less(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Less(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(TOpenCLMtxVec Vec)
+    {
+        Wrapped.LessEqual(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector LessEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(double Value)
+    {
+        Wrapped.LessEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector LessEqual(double Value, long Index, long Len)
+    {
+        Wrapped.LessEqual(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(TOpenCLValue Value)
+    {
+        Wrapped.LessEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.LessEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.LessEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector LessEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clVector LessEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.LessEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Greater(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Greater(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Greater(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(double Value)
+    {
+        Wrapped.Greater(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Greater(double Value, long Index, long Len)
+    {
+        Wrapped.Greater(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(TOpenCLValue Value)
+    {
+        Wrapped.Greater(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Greater(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Greater(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Greater(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Greater(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Greater(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clVector Greater(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Greater(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec Vec)
+    {
+        Wrapped.GreaterEqual(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(double Value)
+    {
+        Wrapped.GreaterEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector GreaterEqual(double Value, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(TOpenCLValue Value)
+    {
+        Wrapped.GreaterEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.GreaterEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.GreaterEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clVector GreaterEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.GreaterEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Equal(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Equal(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Equal(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(double Value)
+    {
+        Wrapped.Equal(Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Equal(double Value, long Index, long Len)
+    {
+        Wrapped.Equal(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLValue Value)
+    {
+        Wrapped.Equal(Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Equal(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Equal(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clVector Equal(TOpenCLMtxVec X, TCplx Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Equal(TOpenCLMtxVec X, TCplx Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public clVector IsNan()
+    {
+        Wrapped.IsNan();
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector IsNan(long Index, long Len)
+    {
+        Wrapped.IsNan(Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public clVector IsNan(TOpenCLMtxVec X)
+    {
+        Wrapped.IsNan(X);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector IsNan(TOpenCLMtxVec X, long XIndex, long Index, long Len)
+    {
+        Wrapped.IsNan(X, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B, long MaskIndex, long AIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, double A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, double A, double B, long MaskIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TCplx A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clVector Where(TOpenCLMtxVec Mask, TCplx A, TCplx B, long MaskIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec Vec)
+    {
+        Wrapped.MaxEvery(Vec);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(double Value)
+    {
+        Wrapped.MaxEvery(Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MaxEvery(double Value, long Index, long Len)
+    {
+        Wrapped.MaxEvery(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(TOpenCLValue Value)
+    {
+        Wrapped.MaxEvery(Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.MaxEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.MaxEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MaxEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.MaxEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(TOpenCLMtxVec Vec)
+    {
+        Wrapped.MinEvery(Vec);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MinEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(double Value)
+    {
+        Wrapped.MinEvery(Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MinEvery(double Value, long Index, long Len)
+    {
+        Wrapped.MinEvery(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(TOpenCLValue Value)
+    {
+        Wrapped.MinEvery(Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.MinEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.MinEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clVector MinEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clVector MinEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.MinEvery(X, Value);
+        return this;
+    }
+
     /// <summary>a - bi. Real data is unchanged.</summary>
     public clVector Conj()
     {
@@ -3604,31 +4325,31 @@ public unsafe partial class clVector
         return Wrapped.NormL2(Vec, VecIndex, Index, Len, RelativeError);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public double DotProd(TOpenCLMtxVec Vec)
     {
         return Wrapped.DotProd(Vec);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public double DotProd(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         return Wrapped.DotProd(Vec, VecIndex, Index, Len);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, Buffer);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Len, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, Vec1Index, Vec2Index, Len, Buffer);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, bool ConjVec, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, ConjVec, Buffer);
@@ -3656,6 +4377,76 @@ public unsafe partial class clVector
     public TCplx DotProdc(TOpenCLMtxVec Vec, bool ConjVec, long VecIndex, long Index, long Len)
     {
         return Wrapped.DotProdc(Vec, ConjVec, VecIndex, Index, Len);
+    }
+
+    /// <summary>The sum of each row of Src.</summary>
+    public clVector SumRows(TOpenCLMatrix Src)
+    {
+        Wrapped.SumRows(Src);
+        return this;
+    }
+
+    /// <summary>The sum of each column of Src.</summary>
+    public clVector SumCols(TOpenCLMatrix Src)
+    {
+        Wrapped.SumCols(Src);
+        return this;
+    }
+
+    /// <summary>The mean of each row of Src.</summary>
+    public clVector MeanRows(TOpenCLMatrix Src)
+    {
+        Wrapped.MeanRows(Src);
+        return this;
+    }
+
+    /// <summary>The mean of each column of Src.</summary>
+    public clVector MeanCols(TOpenCLMatrix Src)
+    {
+        Wrapped.MeanCols(Src);
+        return this;
+    }
+
+    /// <summary>The greatest element of each row of Src. Data: real.</summary>
+    public clVector MaxRows(TOpenCLMatrix Src)
+    {
+        Wrapped.MaxRows(Src);
+        return this;
+    }
+
+    /// <summary>The greatest element of each column of Src. Data: real.</summary>
+    public clVector MaxCols(TOpenCLMatrix Src)
+    {
+        Wrapped.MaxCols(Src);
+        return this;
+    }
+
+    /// <summary>The least element of each row of Src. Data: real.</summary>
+    public clVector MinRows(TOpenCLMatrix Src)
+    {
+        Wrapped.MinRows(Src);
+        return this;
+    }
+
+    /// <summary>The least element of each column of Src. Data: real.</summary>
+    public clVector MinCols(TOpenCLMatrix Src)
+    {
+        Wrapped.MinCols(Src);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation of each row of Src. Data: real.</summary>
+    public clVector StdDevRows(TOpenCLMatrix Src)
+    {
+        Wrapped.StdDevRows(Src);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation of each column of Src. Data: real.</summary>
+    public clVector StdDevCols(TOpenCLMatrix Src)
+    {
+        Wrapped.StdDevCols(Src);
+        return this;
     }
 
     /// <summary>Fills with Value.</summary>
@@ -3760,6 +4551,34 @@ public unsafe partial class clVector
     public clVector Copy(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
     {
         Wrapped.Copy(Src, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public clVector ToSingle(TOpenCLMtxVec Src)
+    {
+        Wrapped.ToSingle(Src);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest. Works on Len elements, from the given index of each object.</summary>
+    public clVector ToSingle(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Wrapped.ToSingle(Src, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public clVector ToDouble(TOpenCLMtxVec Src)
+    {
+        Wrapped.ToDouble(Src);
+        return this;
+    }
+
+    /// <summary>A copy in double precision. Works on Len elements, from the given index of each object.</summary>
+    public clVector ToDouble(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Wrapped.ToDouble(Src, SrcIndex, Index, Len);
         return this;
     }
 
@@ -5059,6 +5878,20 @@ public unsafe partial class clMatrix
         return this;
     }
 
+    /// <summary>The sum of two operands.</summary>
+    public clMatrix Add(TOpenCLValue Value)
+    {
+        Wrapped.Add(Value);
+        return this;
+    }
+
+    /// <summary>The sum of two operands.</summary>
+    public clMatrix Add(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Add(Vec, Value);
+        return this;
+    }
+
     /// <summary>The first operand less the second.</summary>
     public clMatrix Sub(double Value)
     {
@@ -5140,6 +5973,20 @@ public unsafe partial class clMatrix
     public clMatrix Sub(TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Index, long Len)
     {
         Wrapped.Sub(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public clMatrix Sub(TOpenCLValue Value)
+    {
+        Wrapped.Sub(Value);
+        return this;
+    }
+
+    /// <summary>The first operand less the second.</summary>
+    public clMatrix Sub(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Sub(Vec, Value);
         return this;
     }
 
@@ -5227,6 +6074,20 @@ public unsafe partial class clMatrix
         return this;
     }
 
+    /// <summary>The product of two operands, element by element.</summary>
+    public clMatrix Mul(TOpenCLValue Value)
+    {
+        Wrapped.Mul(Value);
+        return this;
+    }
+
+    /// <summary>The product of two operands, element by element.</summary>
+    public clMatrix Mul(TOpenCLMtxVec Vec, TOpenCLValue Value)
+    {
+        Wrapped.Mul(Vec, Value);
+        return this;
+    }
+
     /// <summary>Multiplies by Factor.</summary>
     public clMatrix Scale(double Factor)
     {
@@ -5311,6 +6172,20 @@ public unsafe partial class clMatrix
         return this;
     }
 
+    /// <summary>The first operand over the second.</summary>
+    public clMatrix Divide(TOpenCLValue Den)
+    {
+        Wrapped.Divide(Den);
+        return this;
+    }
+
+    /// <summary>The first operand over the second.</summary>
+    public clMatrix Divide(TOpenCLMtxVec Num, TOpenCLValue Den)
+    {
+        Wrapped.Divide(Num, Den);
+        return this;
+    }
+
     /// <summary>Value / x: the scalar is the numerator.</summary>
     public clMatrix DivideBy(double Value)
     {
@@ -5364,6 +6239,20 @@ public unsafe partial class clMatrix
     public clMatrix DivideBy(TCplx Value, TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         Wrapped.DivideBy(Value, Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public clMatrix DivideBy(TOpenCLValue Value)
+    {
+        Wrapped.DivideBy(Value);
+        return this;
+    }
+
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    public clMatrix DivideBy(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Wrapped.DivideBy(Value, Vec);
         return this;
     }
 
@@ -5423,6 +6312,20 @@ public unsafe partial class clMatrix
         return this;
     }
 
+    /// <summary>Value - x.</summary>
+    public clMatrix SubFrom(TOpenCLValue Value)
+    {
+        Wrapped.SubFrom(Value);
+        return this;
+    }
+
+    /// <summary>Value - x.</summary>
+    public clMatrix SubFrom(TOpenCLValue Value, TOpenCLMtxVec Vec)
+    {
+        Wrapped.SubFrom(Value, Vec);
+        return this;
+    }
+
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
     public clMatrix AddScaled(TOpenCLMtxVec Vec, double aScale)
     {
@@ -5448,6 +6351,13 @@ public unsafe partial class clMatrix
     public clMatrix AddScaled(TOpenCLMtxVec Vec, TCplx aScale, long VecIndex, long Index, long Len)
     {
         Wrapped.AddScaled(Vec, aScale, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
+    public clMatrix AddScaled(TOpenCLMtxVec Vec, TOpenCLValue aScale)
+    {
+        Wrapped.AddScaled(Vec, aScale);
         return this;
     }
 
@@ -7258,6 +8168,636 @@ public unsafe partial class clMatrix
         return this;
     }
 
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Less(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Less(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Less(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(double Value)
+    {
+        Wrapped.Less(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Less(double Value, long Index, long Len)
+    {
+        Wrapped.Less(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(TOpenCLValue Value)
+    {
+        Wrapped.Less(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Less(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Less(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Less(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Less(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Less(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Less(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clMatrix Less(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Less(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec Vec)
+    {
+        Wrapped.LessEqual(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(double Value)
+    {
+        Wrapped.LessEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix LessEqual(double Value, long Index, long Len)
+    {
+        Wrapped.LessEqual(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(TOpenCLValue Value)
+    {
+        Wrapped.LessEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.LessEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.LessEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.LessEqual(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clMatrix LessEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.LessEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Greater(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Greater(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Greater(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(double Value)
+    {
+        Wrapped.Greater(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Greater(double Value, long Index, long Len)
+    {
+        Wrapped.Greater(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(TOpenCLValue Value)
+    {
+        Wrapped.Greater(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Greater(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Greater(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Greater(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Greater(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Greater(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Greater(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clMatrix Greater(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Greater(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec Vec)
+    {
+        Wrapped.GreaterEqual(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(double Value)
+    {
+        Wrapped.GreaterEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix GreaterEqual(double Value, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(TOpenCLValue Value)
+    {
+        Wrapped.GreaterEqual(Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.GreaterEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.GreaterEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.GreaterEqual(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clMatrix GreaterEqual(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.GreaterEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLMtxVec Vec)
+    {
+        Wrapped.Equal(Vec);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Equal(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.Equal(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(double Value)
+    {
+        Wrapped.Equal(Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Equal(double Value, long Index, long Len)
+    {
+        Wrapped.Equal(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLValue Value)
+    {
+        Wrapped.Equal(Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.Equal(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, TCplx Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Equal(TOpenCLMtxVec X, TCplx Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.Equal(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public clMatrix IsNan()
+    {
+        Wrapped.IsNan();
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix IsNan(long Index, long Len)
+    {
+        Wrapped.IsNan(Index, Len);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public clMatrix IsNan(TOpenCLMtxVec X)
+    {
+        Wrapped.IsNan(X);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix IsNan(TOpenCLMtxVec X, long XIndex, long Index, long Len)
+    {
+        Wrapped.IsNan(X, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TOpenCLMtxVec B, long MaskIndex, long AIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, double B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TOpenCLMtxVec A, TCplx B, long MaskIndex, long AIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, double A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TCplx A, TOpenCLMtxVec B, long MaskIndex, long BIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, double A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, double A, double B, long MaskIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TCplx A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix Where(TOpenCLMtxVec Mask, TCplx A, TCplx B, long MaskIndex, long Index, long Len)
+    {
+        Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec Vec)
+    {
+        Wrapped.MaxEvery(Vec);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(double Value)
+    {
+        Wrapped.MaxEvery(Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MaxEvery(double Value, long Index, long Len)
+    {
+        Wrapped.MaxEvery(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(TOpenCLValue Value)
+    {
+        Wrapped.MaxEvery(Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.MaxEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.MaxEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.MaxEvery(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MaxEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.MaxEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec Vec)
+    {
+        Wrapped.MinEvery(Vec);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(Vec, VecIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(double Value)
+    {
+        Wrapped.MinEvery(Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MinEvery(double Value, long Index, long Len)
+    {
+        Wrapped.MinEvery(Value, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(TOpenCLValue Value)
+    {
+        Wrapped.MinEvery(Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y)
+    {
+        Wrapped.MinEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec X, TOpenCLMtxVec Y, long XIndex, long YIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(X, Y, XIndex, YIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec X, double Value)
+    {
+        Wrapped.MinEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec X, double Value, long XIndex, long Index, long Len)
+    {
+        Wrapped.MinEvery(X, Value, XIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clMatrix MinEvery(TOpenCLMtxVec X, TOpenCLValue Value)
+    {
+        Wrapped.MinEvery(X, Value);
+        return this;
+    }
+
     /// <summary>a - bi. Real data is unchanged.</summary>
     public clMatrix Conj()
     {
@@ -7916,31 +9456,31 @@ public unsafe partial class clMatrix
         return Wrapped.NormL2(Vec, VecIndex, Index, Len, RelativeError);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public double DotProd(TOpenCLMtxVec Vec)
     {
         return Wrapped.DotProd(Vec);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public double DotProd(TOpenCLMtxVec Vec, long VecIndex, long Index, long Len)
     {
         return Wrapped.DotProd(Vec, VecIndex, Index, Len);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, Buffer);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either. Works on Len elements, from the given index of each object.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either. Works on Len elements, from the given index of each object.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, long Vec1Index, long Vec2Index, long Len, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, Vec1Index, Vec2Index, Len, Buffer);
     }
 
-    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex, either.</summary>
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
     public void DotProd(long DstIndex, TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, bool ConjVec, TOpenCLMtxVec Buffer)
     {
         Wrapped.DotProd(DstIndex, Vec1, Vec2, ConjVec, Buffer);
@@ -7968,6 +9508,20 @@ public unsafe partial class clMatrix
     public TCplx DotProdc(TOpenCLMtxVec Vec, bool ConjVec, long VecIndex, long Index, long Len)
     {
         return Wrapped.DotProdc(Vec, ConjVec, VecIndex, Index, Len);
+    }
+
+    /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+    public clMatrix BroadcastRow(TOpenCLVector Row, long Count)
+    {
+        Wrapped.BroadcastRow(Row, Count);
+        return this;
+    }
+
+    /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+    public clMatrix BroadcastCol(TOpenCLVector Col, long Count)
+    {
+        Wrapped.BroadcastCol(Col, Count);
+        return this;
     }
 
     /// <summary>Fills with Value.</summary>
@@ -8023,6 +9577,34 @@ public unsafe partial class clMatrix
     public clMatrix Copy(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
     {
         Wrapped.Copy(Src, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public clMatrix ToSingle(TOpenCLMtxVec Src)
+    {
+        Wrapped.ToSingle(Src);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix ToSingle(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Wrapped.ToSingle(Src, SrcIndex, Index, Len);
+        return this;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public clMatrix ToDouble(TOpenCLMtxVec Src)
+    {
+        Wrapped.ToDouble(Src);
+        return this;
+    }
+
+    /// <summary>A copy in double precision. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix ToDouble(TOpenCLMtxVec Src, long SrcIndex, long Index, long Len)
+    {
+        Wrapped.ToDouble(Src, SrcIndex, Index, Len);
         return this;
     }
 
@@ -8910,6 +10492,167 @@ public unsafe partial class clValue
         return this;
     }
 
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clValue Less(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.Less(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0. Data: real.</summary>
+    public clValue Less(TOpenCLValue X, double Value)
+    {
+        Wrapped.Less(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clValue LessEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.LessEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0. Data: real.</summary>
+    public clValue LessEqual(TOpenCLValue X, double Value)
+    {
+        Wrapped.LessEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clValue Greater(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.Greater(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0. Data: real.</summary>
+    public clValue Greater(TOpenCLValue X, double Value)
+    {
+        Wrapped.Greater(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clValue GreaterEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.GreaterEqual(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0. Data: real.</summary>
+    public clValue GreaterEqual(TOpenCLValue X, double Value)
+    {
+        Wrapped.GreaterEqual(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clValue Equal(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.Equal(X, Y);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clValue Equal(TOpenCLValue X, double Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public clValue Equal(TOpenCLValue X, TCplx Value)
+    {
+        Wrapped.Equal(X, Value);
+        return this;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public clValue IsNan(TOpenCLValue X)
+    {
+        Wrapped.IsNan(X);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, TOpenCLValue A, TOpenCLValue B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, TOpenCLValue A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, TOpenCLValue A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, double A, TOpenCLValue B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, TCplx A, TOpenCLValue B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, double A, double B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is. Data: Mask is real.</summary>
+    public clValue Where(TOpenCLValue Mask, TCplx A, TCplx B)
+    {
+        Wrapped.Where(Mask, A, B);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clValue MaxEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.MaxEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clValue MaxEvery(TOpenCLValue X, double Value)
+    {
+        Wrapped.MaxEvery(X, Value);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clValue MinEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        Wrapped.MinEvery(X, Y);
+        return this;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins. Data: real.</summary>
+    public clValue MinEvery(TOpenCLValue X, double Value)
+    {
+        Wrapped.MinEvery(X, Value);
+        return this;
+    }
+
     /// <summary>a - bi. Real data is unchanged.</summary>
     public clValue Conj(TOpenCLValue Vec)
     {
@@ -8985,10 +10728,94 @@ public unsafe partial class clValue
         Wrapped.CartToPolar(AmpltVec, PhaseVec);
     }
 
+    /// <summary>The sum of the elements; 0 if there are none. Data: by the type of the result.</summary>
+    public clValue Sum(TOpenCLMtxVec Src)
+    {
+        Wrapped.Sum(Src);
+        return this;
+    }
+
+    /// <summary>The sum of the elements over their number. Data: by the type of the result.</summary>
+    public clValue Mean(TOpenCLMtxVec Src)
+    {
+        Wrapped.Mean(Src);
+        return this;
+    }
+
+    /// <summary>The greatest element, and the position of the first such. Any NaN wins. Data: by the type of the result.</summary>
+    public clValue Max(TOpenCLMtxVec Src)
+    {
+        Wrapped.Max(Src);
+        return this;
+    }
+
+    /// <summary>The least element, and the position of the first such. Any NaN wins. Data: by the type of the result.</summary>
+    public clValue Min(TOpenCLMtxVec Src)
+    {
+        Wrapped.Min(Src);
+        return this;
+    }
+
+    /// <summary>The sample standard deviation (over n - 1), from the data or from the caller's sums. Data: real.</summary>
+    public clValue StdDev(TOpenCLMtxVec Src)
+    {
+        Wrapped.StdDev(Src);
+        return this;
+    }
+
+    /// <summary>The root of the mean of the squares. Data: real.</summary>
+    public clValue RMS(TOpenCLMtxVec Src)
+    {
+        Wrapped.RMS(Src);
+        return this;
+    }
+
+    /// <summary>The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public clValue NormC(TOpenCLMtxVec Src)
+    {
+        Wrapped.NormC(Src);
+        return this;
+    }
+
+    /// <summary>The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public clValue NormL1(TOpenCLMtxVec Src)
+    {
+        Wrapped.NormL1(Src);
+        return this;
+    }
+
+    /// <summary>The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    public clValue NormL2(TOpenCLMtxVec Src)
+    {
+        Wrapped.NormL2(Src);
+        return this;
+    }
+
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting. Data: real; with DstIndex or into a value, either.</summary>
+    public clValue DotProd(TOpenCLMtxVec Vec1, TOpenCLMtxVec Vec2, bool ConjVec = false)
+    {
+        Wrapped.DotProd(Vec1, Vec2, ConjVec);
+        return this;
+    }
+
     /// <summary>Copies the source.</summary>
     public clValue Copy(TOpenCLValue Src)
     {
         Wrapped.Copy(Src);
+        return this;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public clValue ToSingle(TOpenCLValue Src)
+    {
+        Wrapped.ToSingle(Src);
+        return this;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public clValue ToDouble(TOpenCLValue Src)
+    {
+        Wrapped.ToDouble(Src);
         return this;
     }
 

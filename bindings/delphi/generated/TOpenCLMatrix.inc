@@ -23,6 +23,10 @@
     function InvElem: TOpenCLMatrix; overload;
     /// <summary>1 / x per element, not the inverse of the matrix.</summary>
     function InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix; overload;
+    /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+    function BroadcastRow(const Row: TOpenCLVector; Count: Int64): TOpenCLMatrix; overload;
+    /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+    function BroadcastCol(const Col: TOpenCLVector; Count: Int64): TOpenCLMatrix; overload;
     /// <summary>The transpose, with no conjugation.</summary>
     function Transp: TOpenCLMatrix; overload;
     /// <summary>The transpose, with no conjugation.</summary>

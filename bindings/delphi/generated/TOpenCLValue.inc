@@ -165,6 +165,52 @@
     function ThresholdGT(const Vec: TOpenCLValue; GTLevel: Double; const GTValue: TCplx): TOpenCLValue; overload;
     /// <summary>Writes GTValue where x is above GTLevel, else LTValue where it is below LTLevel.</summary>
     function ThresholdGT_LT(const Vec: TOpenCLValue; GTLevel: Double; GTValue: Double; LTLevel: Double; LTValue: Double): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLValue; const Value: TCplx): TOpenCLValue; overload;
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    function IsNan(const X: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; B: Double): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TCplx): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; A: Double; const B: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; A: Double; B: Double): TOpenCLValue; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TCplx): TOpenCLValue; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue; overload;
     /// <summary>a - bi. Real data is unchanged.</summary>
     function Conj(const Vec: TOpenCLValue): TOpenCLValue; overload;
     /// <summary>b + ai.</summary>
@@ -187,5 +233,29 @@
     procedure CplxToReal(const ReVec: TOpenCLValue; const ImVec: TOpenCLValue); overload;
     /// <summary>Writes the receiver's modulus and phase to AmpltVec and PhaseVec.</summary>
     procedure CartToPolar(const AmpltVec: TOpenCLValue; const PhaseVec: TOpenCLValue); overload;
+    /// <summary>The sum of the elements; 0 if there are none.</summary>
+    function Sum(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The sum of the elements over their number.</summary>
+    function Mean(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The greatest element, and the position of the first such. Any NaN wins.</summary>
+    function Max(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The least element, and the position of the first such. Any NaN wins.</summary>
+    function Min(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The sample standard deviation (over n - 1), from the data or from the caller's sums.</summary>
+    function StdDev(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The root of the mean of the squares.</summary>
+    function RMS(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The greatest modulus, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    function NormC(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The sum of the moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    function NormL1(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The root of the sum of the squared moduli, of the receiver or of its difference from Vec. RelativeError divides by the receiver's.</summary>
+    function NormL2(const Src: TOpenCLMtxVec): TOpenCLValue; overload;
+    /// <summary>The sum of the products, over the shorter length. With DstIndex, it is written to that element without waiting.</summary>
+    function DotProd(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; ConjVec: Boolean = False): TOpenCLValue; overload;
     /// <summary>Copies the source.</summary>
     function Copy(const Src: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    function ToSingle(const Src: TOpenCLValue): TOpenCLValue; overload;
+    /// <summary>A copy in double precision.</summary>
+    function ToDouble(const Src: TOpenCLValue): TOpenCLValue; overload;

@@ -220,6 +220,10 @@
     function Add(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>The sum of two operands.</summary>
     function Add(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The sum of two operands.</summary>
+    function Add(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The sum of two operands.</summary>
+    function Add(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>The first operand less the second.</summary>
     function Sub(Value: Double): TOpenCLMtxVec; overload;
     /// <summary>The first operand less the second.</summary>
@@ -244,6 +248,10 @@
     function Sub(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>The first operand less the second.</summary>
     function Sub(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The first operand less the second.</summary>
+    function Sub(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The first operand less the second.</summary>
+    function Sub(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>The product of two operands, element by element.</summary>
     function Mul(Value: Double): TOpenCLMtxVec; overload;
     /// <summary>The product of two operands, element by element.</summary>
@@ -268,6 +276,10 @@
     function Mul(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>The product of two operands, element by element.</summary>
     function Mul(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The product of two operands, element by element.</summary>
+    function Mul(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The product of two operands, element by element.</summary>
+    function Mul(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>Multiplies by Factor.</summary>
     function Scale(Factor: Double): TOpenCLMtxVec; overload;
     /// <summary>Multiplies by Factor.</summary>
@@ -288,6 +300,10 @@
     function Divide(const Num: TOpenCLMtxVec; Den: Double): TOpenCLMtxVec; overload;
     /// <summary>The first operand over the second.</summary>
     function Divide(const Num: TOpenCLMtxVec; const Den: TCplx): TOpenCLMtxVec; overload;
+    /// <summary>The first operand over the second.</summary>
+    function Divide(const Den: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The first operand over the second.</summary>
+    function Divide(const Num: TOpenCLMtxVec; const Den: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>Value / x: the scalar is the numerator.</summary>
     function DivideBy(Value: Double): TOpenCLMtxVec; overload;
     /// <summary>Value / x: the scalar is the numerator.</summary>
@@ -304,6 +320,10 @@
     function DivideBy(const Value: TCplx; const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Value / x: the scalar is the numerator.</summary>
     function DivideBy(const Value: TCplx; const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    function DivideBy(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>Value / x: the scalar is the numerator.</summary>
+    function DivideBy(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Value - x.</summary>
     function SubFrom(Value: Double): TOpenCLMtxVec; overload;
     /// <summary>Value - x.</summary>
@@ -320,6 +340,10 @@
     function SubFrom(const Value: TCplx; const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Value - x.</summary>
     function SubFrom(const Value: TCplx; const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>Value - x.</summary>
+    function SubFrom(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>Value - x.</summary>
+    function SubFrom(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
     function AddScaled(const Vec: TOpenCLMtxVec; aScale: Double): TOpenCLMtxVec; overload;
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
@@ -328,6 +352,8 @@
     function AddScaled(const Vec: TOpenCLMtxVec; const aScale: TCplx): TOpenCLMtxVec; overload;
     /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
     function AddScaled(const Vec: TOpenCLMtxVec; const aScale: TCplx; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>Adds aScale * Vec. An empty receiver starts at zero.</summary>
+    function AddScaled(const Vec: TOpenCLMtxVec; const aScale: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>Adds Vec1 * Vec2. An empty receiver starts at zero.</summary>
     function AddProduct(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Adds Vec1 * Vec2. An empty receiver starts at zero.</summary>
@@ -842,6 +868,186 @@
     function ThresholdGT_LT(const Vec: TOpenCLMtxVec; GTLevel: Double; GTValue: Double; LTLevel: Double; LTValue: Double): TOpenCLMtxVec; overload;
     /// <summary>Writes GTValue where x is above GTLevel, else LTValue where it is below LTLevel.</summary>
     function ThresholdGT_LT(const Vec: TOpenCLMtxVec; GTLevel: Double; GTValue: Double; LTLevel: Double; LTValue: Double; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    function Less(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    function LessEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    function Greater(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    function GreaterEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; const Value: TCplx): TOpenCLMtxVec; overload;
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    function Equal(const X: TOpenCLMtxVec; const Value: TCplx; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    function IsNan: TOpenCLMtxVec; overload;
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    function IsNan(Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    function IsNan(const X: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    function IsNan(const X: TOpenCLMtxVec; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec; MaskIndex: Int64; AIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; A: Double; B: Double): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; A: Double; B: Double; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx): TOpenCLMtxVec; overload;
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    function Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    function MaxEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const Value: TOpenCLValue): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    function MinEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec; overload;
     /// <summary>a - bi. Real data is unchanged.</summary>
     function Conj: TOpenCLMtxVec; overload;
     /// <summary>a - bi. Real data is unchanged.</summary>
@@ -1096,6 +1302,14 @@
     function Copy(const Src: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Copies the source.</summary>
     function Copy(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    function ToSingle(const Src: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    function ToSingle(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>A copy in double precision.</summary>
+    function ToDouble(const Src: TOpenCLMtxVec): TOpenCLMtxVec; overload;
+    /// <summary>A copy in double precision.</summary>
+    function ToDouble(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
     /// <summary>The elements in the opposite order.</summary>
     function Reverse(Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
     /// <summary>The elements in the opposite order.</summary>
@@ -1186,6 +1400,10 @@
     function InvElem: TOpenCLMatrix; overload;
     /// <summary>1 / x per element, not the inverse of the matrix.</summary>
     function InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix; overload;
+    /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+    function BroadcastRow(const Row: TOpenCLVector; Count: Int64): TOpenCLMatrix; overload;
+    /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+    function BroadcastCol(const Col: TOpenCLVector; Count: Int64): TOpenCLMatrix; overload;
     /// <summary>The transpose, with no conjugation.</summary>
     function Transp: TOpenCLMatrix; overload;
     /// <summary>The transpose, with no conjugation.</summary>

@@ -4564,6 +4564,16 @@ begin
   Result := Wrapped.Add(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
 end;
 
+function clVector.Add(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Add(Value);
+end;
+
+function clVector.Add(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Add(Vec, Value);
+end;
+
 function clVector.Sub(Value: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.Sub(Value);
@@ -4622,6 +4632,16 @@ end;
 function clVector.Sub(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.Sub(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
+end;
+
+function clVector.Sub(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Sub(Value);
+end;
+
+function clVector.Sub(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Sub(Vec, Value);
 end;
 
 function clVector.Mul(Value: Double): TOpenCLMtxVec;
@@ -4684,6 +4704,16 @@ begin
   Result := Wrapped.Mul(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
 end;
 
+function clVector.Mul(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Mul(Value);
+end;
+
+function clVector.Mul(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Mul(Vec, Value);
+end;
+
 function clVector.Scale(Factor: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.Scale(Factor);
@@ -4734,6 +4764,16 @@ begin
   Result := Wrapped.Divide(Num, Den);
 end;
 
+function clVector.Divide(const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Divide(Den);
+end;
+
+function clVector.Divide(const Num: TOpenCLMtxVec; const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Divide(Num, Den);
+end;
+
 function clVector.DivideBy(Value: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.DivideBy(Value);
@@ -4772,6 +4812,16 @@ end;
 function clVector.DivideBy(const Value: TCplx; const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.DivideBy(Value, Vec, VecIndex, Index, Len);
+end;
+
+function clVector.DivideBy(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.DivideBy(Value);
+end;
+
+function clVector.DivideBy(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.DivideBy(Value, Vec);
 end;
 
 function clVector.SubFrom(Value: Double): TOpenCLMtxVec;
@@ -4814,6 +4864,16 @@ begin
   Result := Wrapped.SubFrom(Value, Vec, VecIndex, Index, Len);
 end;
 
+function clVector.SubFrom(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.SubFrom(Value);
+end;
+
+function clVector.SubFrom(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.SubFrom(Value, Vec);
+end;
+
 function clVector.AddScaled(const Vec: TOpenCLMtxVec; aScale: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.AddScaled(Vec, aScale);
@@ -4832,6 +4892,11 @@ end;
 function clVector.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TCplx; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.AddScaled(Vec, aScale, VecIndex, Index, Len);
+end;
+
+function clVector.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.AddScaled(Vec, aScale);
 end;
 
 function clVector.AddProduct(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec;
@@ -6119,6 +6184,456 @@ begin
   Result := Wrapped.ThresholdGT_LT(Vec, GTLevel, GTValue, LTLevel, LTValue, VecIndex, Index, Len);
 end;
 
+function clVector.Less(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Vec);
+end;
+
+function clVector.Less(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.Less(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value);
+end;
+
+function clVector.Less(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value, Index, Len);
+end;
+
+function clVector.Less(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value);
+end;
+
+function clVector.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Y);
+end;
+
+function clVector.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.Less(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value);
+end;
+
+function clVector.Less(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.Less(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value);
+end;
+
+function clVector.LessEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Vec);
+end;
+
+function clVector.LessEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.LessEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value);
+end;
+
+function clVector.LessEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value, Index, Len);
+end;
+
+function clVector.LessEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value);
+end;
+
+function clVector.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Y);
+end;
+
+function clVector.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.LessEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value);
+end;
+
+function clVector.LessEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.LessEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value);
+end;
+
+function clVector.Greater(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Vec);
+end;
+
+function clVector.Greater(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.Greater(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value);
+end;
+
+function clVector.Greater(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value, Index, Len);
+end;
+
+function clVector.Greater(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value);
+end;
+
+function clVector.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Y);
+end;
+
+function clVector.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.Greater(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value);
+end;
+
+function clVector.Greater(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.Greater(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value);
+end;
+
+function clVector.GreaterEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Vec);
+end;
+
+function clVector.GreaterEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.GreaterEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value);
+end;
+
+function clVector.GreaterEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value, Index, Len);
+end;
+
+function clVector.GreaterEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value);
+end;
+
+function clVector.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Y);
+end;
+
+function clVector.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.GreaterEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value);
+end;
+
+function clVector.GreaterEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.GreaterEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value);
+end;
+
+function clVector.Equal(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Vec);
+end;
+
+function clVector.Equal(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.Equal(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value);
+end;
+
+function clVector.Equal(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value, Index, Len);
+end;
+
+function clVector.Equal(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Y);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; const Value: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clVector.Equal(const X: TOpenCLMtxVec; const Value: TCplx; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.IsNan: TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan();
+end;
+
+function clVector.IsNan(Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(Index, Len);
+end;
+
+function clVector.IsNan(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(X);
+end;
+
+function clVector.IsNan(const X: TOpenCLMtxVec; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(X, XIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec; MaskIndex: Int64; AIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, BIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clVector.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+end;
+
+function clVector.MaxEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Vec);
+end;
+
+function clVector.MaxEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.MaxEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value);
+end;
+
+function clVector.MaxEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value, Index, Len);
+end;
+
+function clVector.MaxEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value);
+end;
+
+function clVector.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Y);
+end;
+
+function clVector.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.MaxEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value);
+end;
+
+function clVector.MaxEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.MaxEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value);
+end;
+
+function clVector.MinEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Vec);
+end;
+
+function clVector.MinEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Vec, VecIndex, Index, Len);
+end;
+
+function clVector.MinEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value);
+end;
+
+function clVector.MinEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value, Index, Len);
+end;
+
+function clVector.MinEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value);
+end;
+
+function clVector.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Y);
+end;
+
+function clVector.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clVector.MinEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value);
+end;
+
+function clVector.MinEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value, XIndex, Index, Len);
+end;
+
+function clVector.MinEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value);
+end;
+
 function clVector.Conj: TOpenCLMtxVec;
 begin
   Result := Wrapped.Conj();
@@ -6754,6 +7269,26 @@ begin
   Result := Wrapped.Copy(Src, SrcIndex, Index, Len);
 end;
 
+function clVector.ToSingle(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToSingle(Src);
+end;
+
+function clVector.ToSingle(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToSingle(Src, SrcIndex, Index, Len);
+end;
+
+function clVector.ToDouble(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToDouble(Src);
+end;
+
+function clVector.ToDouble(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToDouble(Src, SrcIndex, Index, Len);
+end;
+
 function clVector.Reverse(Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.Reverse(Index, Len);
@@ -6917,6 +7452,56 @@ end;
 function clVector.Norm(const Vec: TOpenCLVector): TOpenCLVector;
 begin
   Result := Wrapped.Norm(Vec);
+end;
+
+function clVector.SumRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.SumRows(Src);
+end;
+
+function clVector.SumCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.SumCols(Src);
+end;
+
+function clVector.MeanRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MeanRows(Src);
+end;
+
+function clVector.MeanCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MeanCols(Src);
+end;
+
+function clVector.MaxRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MaxRows(Src);
+end;
+
+function clVector.MaxCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MaxCols(Src);
+end;
+
+function clVector.MinRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MinRows(Src);
+end;
+
+function clVector.MinCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.MinCols(Src);
+end;
+
+function clVector.StdDevRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.StdDevRows(Src);
+end;
+
+function clVector.StdDevCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Result := Wrapped.StdDevCols(Src);
 end;
 
 function clVector.Ramp: TOpenCLVector;
@@ -8084,6 +8669,16 @@ begin
   Result := Wrapped.Add(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
 end;
 
+function clMatrix.Add(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Add(Value);
+end;
+
+function clMatrix.Add(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Add(Vec, Value);
+end;
+
 function clMatrix.Sub(Value: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.Sub(Value);
@@ -8142,6 +8737,16 @@ end;
 function clMatrix.Sub(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.Sub(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
+end;
+
+function clMatrix.Sub(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Sub(Value);
+end;
+
+function clMatrix.Sub(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Sub(Vec, Value);
 end;
 
 function clMatrix.Mul(Value: Double): TOpenCLMtxVec;
@@ -8204,6 +8809,16 @@ begin
   Result := Wrapped.Mul(Vec1, Vec2, Vec1Index, Vec2Index, Index, Len);
 end;
 
+function clMatrix.Mul(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Mul(Value);
+end;
+
+function clMatrix.Mul(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Mul(Vec, Value);
+end;
+
 function clMatrix.Scale(Factor: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.Scale(Factor);
@@ -8254,6 +8869,16 @@ begin
   Result := Wrapped.Divide(Num, Den);
 end;
 
+function clMatrix.Divide(const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Divide(Den);
+end;
+
+function clMatrix.Divide(const Num: TOpenCLMtxVec; const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Divide(Num, Den);
+end;
+
 function clMatrix.DivideBy(Value: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.DivideBy(Value);
@@ -8292,6 +8917,16 @@ end;
 function clMatrix.DivideBy(const Value: TCplx; const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.DivideBy(Value, Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.DivideBy(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.DivideBy(Value);
+end;
+
+function clMatrix.DivideBy(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.DivideBy(Value, Vec);
 end;
 
 function clMatrix.SubFrom(Value: Double): TOpenCLMtxVec;
@@ -8334,6 +8969,16 @@ begin
   Result := Wrapped.SubFrom(Value, Vec, VecIndex, Index, Len);
 end;
 
+function clMatrix.SubFrom(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.SubFrom(Value);
+end;
+
+function clMatrix.SubFrom(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.SubFrom(Value, Vec);
+end;
+
 function clMatrix.AddScaled(const Vec: TOpenCLMtxVec; aScale: Double): TOpenCLMtxVec;
 begin
   Result := Wrapped.AddScaled(Vec, aScale);
@@ -8352,6 +8997,11 @@ end;
 function clMatrix.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TCplx; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.AddScaled(Vec, aScale, VecIndex, Index, Len);
+end;
+
+function clMatrix.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.AddScaled(Vec, aScale);
 end;
 
 function clMatrix.AddProduct(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec): TOpenCLMtxVec;
@@ -9639,6 +10289,456 @@ begin
   Result := Wrapped.ThresholdGT_LT(Vec, GTLevel, GTValue, LTLevel, LTValue, VecIndex, Index, Len);
 end;
 
+function clMatrix.Less(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Vec);
+end;
+
+function clMatrix.Less(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.Less(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value);
+end;
+
+function clMatrix.Less(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value, Index, Len);
+end;
+
+function clMatrix.Less(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(Value);
+end;
+
+function clMatrix.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Y);
+end;
+
+function clMatrix.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.Less(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value);
+end;
+
+function clMatrix.Less(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.Less(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Less(X, Value);
+end;
+
+function clMatrix.LessEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Vec);
+end;
+
+function clMatrix.LessEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.LessEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value);
+end;
+
+function clMatrix.LessEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value, Index, Len);
+end;
+
+function clMatrix.LessEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(Value);
+end;
+
+function clMatrix.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Y);
+end;
+
+function clMatrix.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.LessEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value);
+end;
+
+function clMatrix.LessEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.LessEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.LessEqual(X, Value);
+end;
+
+function clMatrix.Greater(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Vec);
+end;
+
+function clMatrix.Greater(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.Greater(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value);
+end;
+
+function clMatrix.Greater(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value, Index, Len);
+end;
+
+function clMatrix.Greater(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(Value);
+end;
+
+function clMatrix.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Y);
+end;
+
+function clMatrix.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.Greater(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value);
+end;
+
+function clMatrix.Greater(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.Greater(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Greater(X, Value);
+end;
+
+function clMatrix.GreaterEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Vec);
+end;
+
+function clMatrix.GreaterEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.GreaterEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value);
+end;
+
+function clMatrix.GreaterEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value, Index, Len);
+end;
+
+function clMatrix.GreaterEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(Value);
+end;
+
+function clMatrix.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Y);
+end;
+
+function clMatrix.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.GreaterEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value);
+end;
+
+function clMatrix.GreaterEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.GreaterEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.GreaterEqual(X, Value);
+end;
+
+function clMatrix.Equal(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Vec);
+end;
+
+function clMatrix.Equal(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.Equal(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value);
+end;
+
+function clMatrix.Equal(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value, Index, Len);
+end;
+
+function clMatrix.Equal(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(Value);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Y);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; const Value: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clMatrix.Equal(const X: TOpenCLMtxVec; const Value: TCplx; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Equal(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.IsNan: TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan();
+end;
+
+function clMatrix.IsNan(Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(Index, Len);
+end;
+
+function clMatrix.IsNan(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(X);
+end;
+
+function clMatrix.IsNan(const X: TOpenCLMtxVec; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.IsNan(X, XIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec; MaskIndex: Int64; AIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, BIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, AIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, BIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clMatrix.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.Where(Mask, A, B, MaskIndex, Index, Len);
+end;
+
+function clMatrix.MaxEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Vec);
+end;
+
+function clMatrix.MaxEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.MaxEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value);
+end;
+
+function clMatrix.MaxEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value, Index, Len);
+end;
+
+function clMatrix.MaxEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(Value);
+end;
+
+function clMatrix.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Y);
+end;
+
+function clMatrix.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.MaxEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value);
+end;
+
+function clMatrix.MaxEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.MaxEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MaxEvery(X, Value);
+end;
+
+function clMatrix.MinEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Vec);
+end;
+
+function clMatrix.MinEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Vec, VecIndex, Index, Len);
+end;
+
+function clMatrix.MinEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value);
+end;
+
+function clMatrix.MinEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value, Index, Len);
+end;
+
+function clMatrix.MinEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(Value);
+end;
+
+function clMatrix.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Y);
+end;
+
+function clMatrix.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Y, XIndex, YIndex, Index, Len);
+end;
+
+function clMatrix.MinEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value);
+end;
+
+function clMatrix.MinEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value, XIndex, Index, Len);
+end;
+
+function clMatrix.MinEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Result := Wrapped.MinEvery(X, Value);
+end;
+
 function clMatrix.Conj: TOpenCLMtxVec;
 begin
   Result := Wrapped.Conj();
@@ -10274,6 +11374,26 @@ begin
   Result := Wrapped.Copy(Src, SrcIndex, Index, Len);
 end;
 
+function clMatrix.ToSingle(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToSingle(Src);
+end;
+
+function clMatrix.ToSingle(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToSingle(Src, SrcIndex, Index, Len);
+end;
+
+function clMatrix.ToDouble(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToDouble(Src);
+end;
+
+function clMatrix.ToDouble(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.ToDouble(Src, SrcIndex, Index, Len);
+end;
+
 function clMatrix.Reverse(Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.Reverse(Index, Len);
@@ -10497,6 +11617,16 @@ end;
 function clMatrix.InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix;
 begin
   Result := Wrapped.InvElem(Src);
+end;
+
+function clMatrix.BroadcastRow(const Row: TOpenCLVector; Count: Int64): TOpenCLMatrix;
+begin
+  Result := Wrapped.BroadcastRow(Row, Count);
+end;
+
+function clMatrix.BroadcastCol(const Col: TOpenCLVector; Count: Int64): TOpenCLMatrix;
+begin
+  Result := Wrapped.BroadcastCol(Col, Count);
 end;
 
 function clMatrix.Transp: TOpenCLMatrix;
@@ -11572,6 +12702,121 @@ begin
   Result := Wrapped.ThresholdGT_LT(Vec, GTLevel, GTValue, LTLevel, LTValue);
 end;
 
+function clValue.Less(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Less(X, Y);
+end;
+
+function clValue.Less(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.Less(X, Value);
+end;
+
+function clValue.LessEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.LessEqual(X, Y);
+end;
+
+function clValue.LessEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.LessEqual(X, Value);
+end;
+
+function clValue.Greater(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Greater(X, Y);
+end;
+
+function clValue.Greater(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.Greater(X, Value);
+end;
+
+function clValue.GreaterEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.GreaterEqual(X, Y);
+end;
+
+function clValue.GreaterEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.GreaterEqual(X, Value);
+end;
+
+function clValue.Equal(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Equal(X, Y);
+end;
+
+function clValue.Equal(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clValue.Equal(const X: TOpenCLValue; const Value: TCplx): TOpenCLValue;
+begin
+  Result := Wrapped.Equal(X, Value);
+end;
+
+function clValue.IsNan(const X: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.IsNan(X);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; B: Double): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TCplx): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; A: Double; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; const A: TCplx; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; A: Double; B: Double): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.Where(const Mask: TOpenCLValue; const A: TCplx; const B: TCplx): TOpenCLValue;
+begin
+  Result := Wrapped.Where(Mask, A, B);
+end;
+
+function clValue.MaxEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.MaxEvery(X, Y);
+end;
+
+function clValue.MaxEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.MaxEvery(X, Value);
+end;
+
+function clValue.MinEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.MinEvery(X, Y);
+end;
+
+function clValue.MinEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Result := Wrapped.MinEvery(X, Value);
+end;
+
 function clValue.Conj(const Vec: TOpenCLValue): TOpenCLValue;
 begin
   Result := Wrapped.Conj(Vec);
@@ -11627,7 +12872,67 @@ begin
   Wrapped.CartToPolar(AmpltVec, PhaseVec);
 end;
 
+function clValue.Sum(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.Sum(Src);
+end;
+
+function clValue.Mean(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.Mean(Src);
+end;
+
+function clValue.Max(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.Max(Src);
+end;
+
+function clValue.Min(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.Min(Src);
+end;
+
+function clValue.StdDev(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.StdDev(Src);
+end;
+
+function clValue.RMS(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.RMS(Src);
+end;
+
+function clValue.NormC(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.NormC(Src);
+end;
+
+function clValue.NormL1(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.NormL1(Src);
+end;
+
+function clValue.NormL2(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Result := Wrapped.NormL2(Src);
+end;
+
+function clValue.DotProd(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; ConjVec: Boolean): TOpenCLValue;
+begin
+  Result := Wrapped.DotProd(Vec1, Vec2, ConjVec);
+end;
+
 function clValue.Copy(const Src: TOpenCLValue): TOpenCLValue;
 begin
   Result := Wrapped.Copy(Src);
+end;
+
+function clValue.ToSingle(const Src: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.ToSingle(Src);
+end;
+
+function clValue.ToDouble(const Src: TOpenCLValue): TOpenCLValue;
+begin
+  Result := Wrapped.ToDouble(Src);
 end;

@@ -334,6 +334,18 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.Add(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Add_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Add(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Add_Vec_Vec(Handle, Vec.Handle, Value.Handle));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.Sub(Value: Double): TOpenCLMtxVec;
 begin
   Check(Sub_Real(Handle, Value));
@@ -403,6 +415,18 @@ end;
 function TOpenCLMtxVec.Sub(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; Vec1Index: Int64; Vec2Index: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Check(Sub_Vec_Vec_Idx(Handle, Vec1.Handle, Vec2.Handle, Vec1Index, Vec2Index, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Sub(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Sub_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Sub(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Sub_Vec_Vec(Handle, Vec.Handle, Value.Handle));
   Result := Self;
 end;
 
@@ -478,6 +502,18 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.Mul(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Mul_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Mul(const Vec: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Mul_Vec_Vec(Handle, Vec.Handle, Value.Handle));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.Scale(Factor: Double): TOpenCLMtxVec;
 begin
   Check(Scale_Real(Handle, Factor));
@@ -538,6 +574,18 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.Divide(const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Divide_Vec(Handle, Den.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Divide(const Num: TOpenCLMtxVec; const Den: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Divide_Vec_Vec(Handle, Num.Handle, Den.Handle));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.DivideBy(Value: Double): TOpenCLMtxVec;
 begin
   Check(DivideBy_Real(Handle, Value));
@@ -583,6 +631,18 @@ end;
 function TOpenCLMtxVec.DivideBy(const Value: TCplx; const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Check(DivideBy_Cplx_Vec_Idx(Handle, Value.Re, Value.Im, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.DivideBy(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(DivideBy_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.DivideBy(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(DivideBy_Vec_Vec(Handle, Value.Handle, Vec.Handle));
   Result := Self;
 end;
 
@@ -634,6 +694,18 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.SubFrom(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(SubFrom_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.SubFrom(const Value: TOpenCLValue; const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(SubFrom_Vec_Vec(Handle, Value.Handle, Vec.Handle));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.AddScaled(const Vec: TOpenCLMtxVec; aScale: Double): TOpenCLMtxVec;
 begin
   Check(AddScaled_Vec_Real(Handle, Vec.Handle, aScale));
@@ -655,6 +727,12 @@ end;
 function TOpenCLMtxVec.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TCplx; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Check(AddScaled_Vec_Cplx_Idx(Handle, Vec.Handle, aScale.Re, aScale.Im, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.AddScaled(const Vec: TOpenCLMtxVec; const aScale: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(AddScaled_Vec_Vec(Handle, Vec.Handle, aScale.Handle));
   Result := Self;
 end;
 
@@ -2194,6 +2272,546 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.Less(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Less_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(Value: Double): TOpenCLMtxVec;
+begin
+  Check(Less_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Less_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Less_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Less(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Less_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.LessEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(LessEqual_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(Value: Double): TOpenCLMtxVec;
+begin
+  Check(Greater_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Greater_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Greater(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Greater_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(Value: Double): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.GreaterEqual(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(GreaterEqual_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(Value: Double): TOpenCLMtxVec;
+begin
+  Check(Equal_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Equal_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; const Value: TCplx): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Cplx(Handle, X.Handle, Value.Re, Value.Im));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Equal(const X: TOpenCLMtxVec; const Value: TCplx; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Equal_Vec_Cplx_Idx(Handle, X.Handle, Value.Re, Value.Im, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IsNan: TOpenCLMtxVec;
+begin
+  Check(IsNan_All(Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IsNan(Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(IsNan_Idx(Handle, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IsNan(const X: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(IsNan_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.IsNan(const X: TOpenCLMtxVec; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(IsNan_Vec_Idx(Handle, X.Handle, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Vec(Handle, Mask.Handle, A.Handle, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TOpenCLMtxVec; MaskIndex: Int64; AIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Vec_Idx(Handle, Mask.Handle, A.Handle, B.Handle, MaskIndex, AIndex, BIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Real(Handle, Mask.Handle, A.Handle, B));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; B: Double; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Real_Idx(Handle, Mask.Handle, A.Handle, B, MaskIndex, AIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Cplx(Handle, Mask.Handle, A.Handle, B.Re, B.Im));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TOpenCLMtxVec; const B: TCplx; MaskIndex: Int64; AIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Vec_Cplx_Idx(Handle, Mask.Handle, A.Handle, B.Re, B.Im, MaskIndex, AIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Real_Vec(Handle, Mask.Handle, A, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; A: Double; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Real_Vec_Idx(Handle, Mask.Handle, A, B.Handle, MaskIndex, BIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Cplx_Vec(Handle, Mask.Handle, A.Re, A.Im, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TOpenCLMtxVec; MaskIndex: Int64; BIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Cplx_Vec_Idx(Handle, Mask.Handle, A.Re, A.Im, B.Handle, MaskIndex, BIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Real_Real(Handle, Mask.Handle, A, B));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; A: Double; B: Double; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Real_Real_Idx(Handle, Mask.Handle, A, B, MaskIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Cplx_Cplx(Handle, Mask.Handle, A.Re, A.Im, B.Re, B.Im));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.Where(const Mask: TOpenCLMtxVec; const A: TCplx; const B: TCplx; MaskIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(Where_Vec_Cplx_Cplx_Idx(Handle, Mask.Handle, A.Re, A.Im, B.Re, B.Im, MaskIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MaxEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(MaxEvery_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const Vec: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const Vec: TOpenCLMtxVec; VecIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Idx(Handle, Vec.Handle, VecIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(Value: Double): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Real(Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(Value: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Real_Idx(Handle, Value, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec(Handle, Value.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; XIndex: Int64; YIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Vec_Idx(Handle, X.Handle, Y.Handle, XIndex, YIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const X: TOpenCLMtxVec; Value: Double): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const X: TOpenCLMtxVec; Value: Double; XIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Real_Idx(Handle, X.Handle, Value, XIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.MinEvery(const X: TOpenCLMtxVec; const Value: TOpenCLValue): TOpenCLMtxVec;
+begin
+  Check(MinEvery_Vec_Vec(Handle, X.Handle, Value.Handle));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.Conj: TOpenCLMtxVec;
 begin
   Check(Conj_All(Handle));
@@ -2893,6 +3511,30 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.ToSingle(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(ToSingle_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.ToSingle(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(ToSingle_Vec_Idx(Handle, Src.Handle, SrcIndex, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.ToDouble(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
+begin
+  Check(ToDouble_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.ToDouble(const Src: TOpenCLMtxVec; SrcIndex: Int64; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(ToDouble_Vec_Idx(Handle, Src.Handle, SrcIndex, Index, Len));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.Reverse(Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Check(Reverse_Idx(Handle, Index, Len));
@@ -3047,6 +3689,66 @@ end;
 function TOpenCLVector.Norm(const Vec: TOpenCLVector): TOpenCLVector;
 begin
   Check(Norm_Vec(Handle, Vec.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.SumRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(SumRows_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.SumCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(SumCols_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MeanRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MeanRows_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MeanCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MeanCols_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MaxRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MaxRows_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MaxCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MaxCols_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MinRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MinRows_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.MinCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(MinCols_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.StdDevRows(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(StdDevRows_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLVector.StdDevCols(const Src: TOpenCLMatrix): TOpenCLVector;
+begin
+  Check(StdDevCols_Vec(Handle, Src.Handle));
   Result := Self;
 end;
 
@@ -3229,6 +3931,18 @@ end;
 function TOpenCLMatrix.InvElem(const Src: TOpenCLMtxVec): TOpenCLMatrix;
 begin
   Check(InvElem_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLMatrix.BroadcastRow(const Row: TOpenCLVector; Count: Int64): TOpenCLMatrix;
+begin
+  Check(BroadcastRow_Vec_Int(Handle, Row.Handle, Count));
+  Result := Self;
+end;
+
+function TOpenCLMatrix.BroadcastCol(const Col: TOpenCLVector; Count: Int64): TOpenCLMatrix;
+begin
+  Check(BroadcastCol_Vec_Int(Handle, Col.Handle, Count));
   Result := Self;
 end;
 
@@ -3739,6 +4453,144 @@ begin
   Result := Self;
 end;
 
+function TOpenCLValue.Less(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Less_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Less(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(Less_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.LessEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(LessEqual_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.LessEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(LessEqual_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.Greater(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Greater_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Greater(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(Greater_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.GreaterEqual(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(GreaterEqual_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.GreaterEqual(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(GreaterEqual_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.Equal(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Equal_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Equal(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(Equal_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.Equal(const X: TOpenCLValue; const Value: TCplx): TOpenCLValue;
+begin
+  Check(Equal_Vec_Cplx(Handle, X.Handle, Value.Re, Value.Im));
+  Result := Self;
+end;
+
+function TOpenCLValue.IsNan(const X: TOpenCLValue): TOpenCLValue;
+begin
+  Check(IsNan_Vec(Handle, X.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Where_Vec_Vec_Vec(Handle, Mask.Handle, A.Handle, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; B: Double): TOpenCLValue;
+begin
+  Check(Where_Vec_Vec_Real(Handle, Mask.Handle, A.Handle, B));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TCplx): TOpenCLValue;
+begin
+  Check(Where_Vec_Vec_Cplx(Handle, Mask.Handle, A.Handle, B.Re, B.Im));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; A: Double; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Where_Vec_Real_Vec(Handle, Mask.Handle, A, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; const A: TCplx; const B: TOpenCLValue): TOpenCLValue;
+begin
+  Check(Where_Vec_Cplx_Vec(Handle, Mask.Handle, A.Re, A.Im, B.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; A: Double; B: Double): TOpenCLValue;
+begin
+  Check(Where_Vec_Real_Real(Handle, Mask.Handle, A, B));
+  Result := Self;
+end;
+
+function TOpenCLValue.Where(const Mask: TOpenCLValue; const A: TCplx; const B: TCplx): TOpenCLValue;
+begin
+  Check(Where_Vec_Cplx_Cplx(Handle, Mask.Handle, A.Re, A.Im, B.Re, B.Im));
+  Result := Self;
+end;
+
+function TOpenCLValue.MaxEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(MaxEvery_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.MaxEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(MaxEvery_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
+function TOpenCLValue.MinEvery(const X: TOpenCLValue; const Y: TOpenCLValue): TOpenCLValue;
+begin
+  Check(MinEvery_Vec_Vec(Handle, X.Handle, Y.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.MinEvery(const X: TOpenCLValue; Value: Double): TOpenCLValue;
+begin
+  Check(MinEvery_Vec_Real(Handle, X.Handle, Value));
+  Result := Self;
+end;
+
 function TOpenCLValue.Conj(const Vec: TOpenCLValue): TOpenCLValue;
 begin
   Check(Conj_Vec(Handle, Vec.Handle));
@@ -3803,8 +4655,80 @@ begin
   Check(CartToPolar_Vec_Vec(Handle, AmpltVec.Handle, PhaseVec.Handle));
 end;
 
+function TOpenCLValue.Sum(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(Sum_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Mean(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(Mean_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Max(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(Max_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.Min(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(Min_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.StdDev(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(StdDev_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.RMS(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(RMS_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.NormC(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(NormC_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.NormL1(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(NormL1_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.NormL2(const Src: TOpenCLMtxVec): TOpenCLValue;
+begin
+  Check(NormL2_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.DotProd(const Vec1: TOpenCLMtxVec; const Vec2: TOpenCLMtxVec; ConjVec: Boolean): TOpenCLValue;
+begin
+  Check(DotProd_Vec_Vec_Bool(Handle, Vec1.Handle, Vec2.Handle, Flag(ConjVec)));
+  Result := Self;
+end;
+
 function TOpenCLValue.Copy(const Src: TOpenCLValue): TOpenCLValue;
 begin
   Check(Copy_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.ToSingle(const Src: TOpenCLValue): TOpenCLValue;
+begin
+  Check(ToSingle_Vec(Handle, Src.Handle));
+  Result := Self;
+end;
+
+function TOpenCLValue.ToDouble(const Src: TOpenCLValue): TOpenCLValue;
+begin
+  Check(ToDouble_Vec(Handle, Src.Handle));
   Result := Self;
 end;

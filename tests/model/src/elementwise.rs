@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use crate::call::{Arg, Refusal, Status};
 use crate::estimate::Estimate;
 use crate::function::{Function, lookup};
-use crate::number::{Element, Number};
+use crate::number::{Element, Number, Precision};
 use crate::step::{Outcome, Part, Step, specified};
 
 #[derive(Clone, Copy)]
@@ -114,6 +114,11 @@ fn compute(
     for (target, function) in outputs {
         let result = (function.apply)(&samples, precision);
         step.require(result.is_some(), Status::Argument);
+        let precision = match step.call.method {
+            "ToSingle" => Precision::Single,
+            "ToDouble" => Precision::Double,
+            _ => precision,
+        };
         let mut element =
             Element { precision, complex: result.is_some_and(|r| r.value.is_complex()) };
         let old = step.layout(*target);

@@ -43,7 +43,8 @@ pub fn lookup(method: &str) -> Option<Function> {
             _ => None,
         }),
         "Sign" => each_part(|x| -x),
-        "Copy" => each_part(|x| x),
+        "Copy" | "ToDouble" => each_part(|x| x),
+        "ToSingle" => each_part(|x| Precision::Single.round(x)),
 
         "InvSqrt" => smooth(|x| 1.0 / x.sqrt(), |z| inv(z.sqrt())),
         "Cbrt" => smooth(f64::cbrt, complex::cbrt),
@@ -105,6 +106,22 @@ pub fn lookup(method: &str) -> Option<Function> {
             Estimate::exact(Real(if x[0] > x[1] { x[2] } else { below }))
         }),
 
+        "Less" => real_only(2, |x, _| flag(x[0] < x[1])),
+        "LessEqual" => real_only(2, |x, _| flag(x[0] <= x[1])),
+        "Greater" => real_only(2, |x, _| flag(x[0] > x[1])),
+        "GreaterEqual" => real_only(2, |x, _| flag(x[0] >= x[1])),
+        "Equal" => new(2, |x, _| Some(flag(x[0].z() == x[1].z()))),
+        "IsNan" => new(1, |x, _| Some(flag(x[0].z().is_nan()))),
+        "Where" => new(3, |x, _| match x[0] {
+            Real(mask) => {
+                let chosen = if mask != 0.0 { x[1] } else { x[2] };
+                exactly(Number::of_kind(any_complex(x), chosen.z()))
+            }
+            _ => None,
+        }),
+        "MaxEvery" => real_only(2, |x, _| first_unless(x[1] > x[0], x)),
+        "MinEvery" => real_only(2, |x, _| first_unless(x[1] < x[0], x)),
+
         "Abs" | "Mag" => new(1, |x, p| match x[0] {
             Real(x) => exactly(Real(x.abs())),
             z => Some(close(Real(z.z().norm()), p)),
@@ -154,6 +171,14 @@ fn exactly(value: Number) -> Value {
 
 fn close(value: Number, precision: Precision) -> Estimate<Number> {
     Estimate::near(value, precision, 8.0, 0.0)
+}
+
+fn flag(holds: bool) -> Estimate<Number> {
+    Estimate::exact(Real(holds.into()))
+}
+
+fn first_unless(second_wins: bool, x: &[f64]) -> Estimate<Number> {
+    Estimate::exact(Real(if second_wins || x[1].is_nan() { x[1] } else { x[0] }))
 }
 
 fn sgn(x: f64) -> f64 {

@@ -17,6 +17,7 @@ mod object;
 mod reduce;
 mod reorder;
 mod size;
+mod statistic;
 mod step;
 mod transfer;
 mod window;
@@ -45,7 +46,8 @@ impl Model {
 }
 
 fn dispatch(mut step: Step) -> Outcome {
-    let families: [fn(&mut Step) -> Outcome; 7] = [
+    let families: [fn(&mut Step) -> Outcome; 8] = [
+        statistic::call,
         elementwise::call,
         reduce::call,
         extreme::call,

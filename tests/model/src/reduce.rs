@@ -7,7 +7,7 @@ use crate::estimate::Estimate;
 use crate::number::{Number, Precision};
 use crate::step::{Outcome, Part, Step};
 
-type Total = Estimate<Number>;
+pub type Total = Estimate<Number>;
 
 /// Sums err by this many ulp of the sum of their terms' magnitudes, at most.
 const ULPS: f64 = 8.0;
@@ -58,7 +58,7 @@ pub fn own(step: &mut Step, complex: bool, least: usize) -> Result<Vec<C>, Refus
     Ok(read(step, this, len))
 }
 
-fn read(step: &Step, part: Part, len: usize) -> Vec<C> {
+pub fn read(step: &Step, part: Part, len: usize) -> Vec<C> {
     step.read(part, len).into_iter().map(Number::z).collect()
 }
 
@@ -83,16 +83,16 @@ fn add_up(terms: &[C], f: impl Fn(C) -> f64) -> f64 {
     pairwise(&terms.iter().map(|&z| f(z).into()).collect::<Vec<C>>()).re
 }
 
-fn greatest(terms: &[C]) -> f64 {
+pub fn greatest(terms: &[C]) -> f64 {
     let moduli = terms.iter().map(|z| z.norm());
     moduli.fold(0.0, |most, x| if x > most || x.is_nan() { x } else { most })
 }
 
-fn l1(terms: &[C]) -> f64 {
+pub fn l1(terms: &[C]) -> f64 {
     add_up(terms, C::norm)
 }
 
-fn l2(terms: &[C]) -> f64 {
+pub fn l2(terms: &[C]) -> f64 {
     let scale = greatest(terms);
     if scale == 0.0 || !scale.is_finite() {
         return scale;
@@ -100,7 +100,7 @@ fn l2(terms: &[C]) -> f64 {
     scale * add_up(terms, |z| (z / scale).norm_sqr()).sqrt()
 }
 
-fn sum(terms: &[C], complex: bool, precision: Precision, over: f64) -> Total {
+pub fn sum(terms: &[C], complex: bool, precision: Precision, over: f64) -> Total {
     let value = Number::of_kind(complex, pairwise(terms) / over);
     let size = add_up(terms, |z| if z.is_finite() { z.norm() } else { 0.0 });
     if size > precision.greatest() / 2.0 {
@@ -124,7 +124,7 @@ fn product(terms: &[C], complex: bool, precision: Precision) -> Total {
 }
 
 /// A total that has no cancellation, and is promised where all terms are finite.
-fn positive(value: f64, terms: &[C], precision: Precision, extra: f64) -> Total {
+pub fn positive(value: f64, terms: &[C], precision: Precision, extra: f64) -> Total {
     let is_mixed = terms.iter().any(|z| z.is_nan()) && terms.iter().any(|z| z.is_infinite());
     let has_infinite_nan = terms.iter().any(|z| z.is_nan() && z.norm().is_infinite());
     match is_mixed || has_infinite_nan {
@@ -141,14 +141,19 @@ fn std_dev(step: &mut Step, precision: Precision) -> Result<Total, Refusal> {
             Number::Real(((x[1].z().re - x[0].z().re.powi(2) / n) / (n - 1.0)).sqrt())
         }));
     }
-    let mean = pairwise(&terms) / n;
+    Ok(spread(&terms, precision))
+}
+
+pub fn spread(terms: &[C], precision: Precision) -> Total {
+    let n = terms.len() as f64;
+    let mean = pairwise(terms) / n;
     let deviations: Vec<C> = terms.iter().map(|z| z - mean).collect();
     let value = Number::Real(l2(&deviations) / (n - 1.0).sqrt());
-    Ok(match greatest(&terms) {
+    match greatest(terms) {
         size if n == 1.0 || !size.is_finite() => Estimate::exact(Number::Real(f64::NAN)),
         size if size * n > precision.greatest() => Estimate::open(value),
         size => Estimate::near(value, precision, ULPS, 2.0 * precision.epsilon() * size),
-    })
+    }
 }
 
 fn norm(step: &mut Step, measure: fn(&[C]) -> f64) -> Result<Total, Refusal> {
@@ -177,7 +182,7 @@ fn norm(step: &mut Step, measure: fn(&[C]) -> f64) -> Result<Total, Refusal> {
     })
 }
 
-fn dot(step: &mut Step, a: Part, b: Part) -> Result<Total, Refusal> {
+pub fn dot(step: &mut Step, a: Part, b: Part) -> Result<Total, Refusal> {
     let (left, right) = pair(step, a, b)?;
     let element = step.layout(a).element;
     let product = |(x, y): (&C, &C)| match (element.complex, step.call.flag()) {

@@ -131,7 +131,10 @@ impl Generator {
         let is_value = live.contains(&this) && model.class(this) == Class::Value;
         let mut objects = Vec::new();
         for &(name, _) in export.params.iter().filter(|(_, ty)| *ty == Type::Object) {
-            let classes: &[Class] = match is_value || self.one_in(12) {
+            // What only a value has, reduces other objects.
+            let wants_value =
+                is_value && export.classes.len() > 1 || matches!(name, "Value" | "aScale");
+            let classes: &[Class] = match wants_value || self.one_in(12) {
                 true => &[Class::Value],
                 false => &[Class::Vector, Class::Matrix],
             };

@@ -36,11 +36,11 @@ internal static partial class Driver
 
     private static void RenewObjects(BinaryReader script)
     {
-        int kind = script.TakeInt();
         Array.ForEach(objects, item => item.Dispose());
         objects = new TOpenCLBase[script.TakeInt()];
         for (int k = 0; k < objects.Length; k++)
         {
+            int kind = script.TakeInt();
             var precision = (TclFloatPrecision)script.TakeInt();
             bool isComplex = script.TakeInt() != 0;
             int rows = script.TakeInt(), cols = script.TakeInt();

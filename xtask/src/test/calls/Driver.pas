@@ -88,12 +88,12 @@ var
   Precision: TclFloatPrecision;
   IsComplex: Boolean;
 begin
-  Kind := TakeInt;
   for K := 0 to High(Objects) do
     Objects[K].Free;
   SetLength(Objects, TakeInt);
   for K := 0 to High(Objects) do
   begin
+    Kind := TakeInt;
     Precision := TclFloatPrecision(TakeInt);
     IsComplex := TakeInt <> 0;
     Rows := TakeInt;

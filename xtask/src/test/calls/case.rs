@@ -27,7 +27,8 @@ pub fn all<'a>(rows: &'a [Row<'a>]) -> Result<Vec<Case<'a>>> {
     let mut cases = Vec::new();
     for row in rows {
         let params = &row.overload.params;
-        let count = 1 + params.iter().filter(|p| matches!(p.ty, Type::Object(_))).count();
+        let classes = row.classes();
+        let count = classes.len();
         let is_about_windows = row.overload.call.contains("window::");
         let has_flag = is_about_windows || params.iter().any(|param| param.ty == Type::Bool);
         let is_long = is_about_windows || params.iter().any(|param| param.role == Role::Range);
@@ -37,7 +38,12 @@ pub fn all<'a>(rows: &'a [Row<'a>]) -> Result<Vec<Case<'a>>> {
             let bit = |k: usize| variant >> k & 1 == 1;
             let precision = if bit(0) { Precision::Double } else { Precision::Single };
             let element = |k| Element { precision, complex: bit(1 + k) };
-            let objects = (0..count).map(|k| object(row.class, element(k), k, is_long)).collect();
+            let mut objects: Vec<_> =
+                (0..count).map(|k| object(classes[k], element(k), k, is_long)).collect();
+            if params.first().is_some_and(|param| param.name == "Mask") {
+                // A value's one number is a zero in one precision only.
+                objects[1].numbers.iter_mut().skip(bit(0).into()).step_by(2).for_each(|x| *x = 0.0);
+            }
             let flag = bit(1 + count);
             let steps = match is_about_windows {
                 true => among_windows(rows, step(row, false), flag)?,
@@ -55,15 +61,16 @@ pub fn all<'a>(rows: &'a [Row<'a>]) -> Result<Vec<Case<'a>>> {
 }
 
 impl Case<'_> {
-    pub fn class(&self) -> Class {
-        self.steps[0].row.class
+    pub fn classes(&self) -> Vec<Class> {
+        let classes = self.steps.iter().map(|step| step.row.classes());
+        classes.max_by_key(Vec::len).unwrap_or_default()
     }
 
     /// The model, with the case's objects in it.
     pub fn model(&self) -> Model {
         let mut model = Model::default();
-        for (id, object) in self.objects.iter().enumerate() {
-            model.insert(id, self.class(), object);
+        for (id, (object, class)) in self.objects.iter().zip(self.classes()).enumerate() {
+            model.insert(id, class, object);
         }
         model
     }

@@ -48,12 +48,11 @@ static ClvStatus call(int row) {
 
 static void renew_objects(void) {
     ClvStatus (*const create[])(ClvHandle *) = {Clv_CreateVector, Clv_CreateMatrix, Clv_CreateValue};
-    int class = take_int();
     while (object_count > 0) check(Clv_Free(objects[--object_count]));
     object_count = take_int();
     for (int k = 0; k < object_count; k++) {
-        int precision = take_int(), is_complex = take_int(), rows = take_int(), cols = take_int();
-        int count = take_numbers();
+        int class = take_int(), precision = take_int(), is_complex = take_int();
+        int rows = take_int(), cols = take_int(), count = take_numbers();
         check(create[class](&objects[k]));
         check(Clv_SetPrecision(objects[k], precision));
         check(class == 1 ? Clv_LoadMatrixF64(objects[k], numbers, count, rows, cols, is_complex)

@@ -4,7 +4,7 @@
 //! reads a script, and writes a report of what each call left behind. Both are streams of doubles:
 //!
 //! ```text
-//! script  -1 class count (precision complex rows cols n numbers[n])[count]    new objects
+//! script  -1 count (class precision complex rows cols n numbers[n])[count]    new objects
 //!         row n arguments[n]                                                  a call on them
 //! report  status reals[2] complex[2] ints[2]                                  per call, and then
 //!         precision complex rows cols is_window n numbers[n]                  per object

@@ -15,7 +15,7 @@ pub struct Row<'a> {
     pub number: usize,
     pub method: &'a str,
     pub overload: &'a Overload,
-    /// Of the receiver and of the other objects.
+    /// Of the receiver.
     pub class: Class,
     /// Whether the call leaves out the parameters that have a default.
     pub omits_defaults: bool,
@@ -42,6 +42,18 @@ impl<'a> Row<'a> {
         rows
     }
 
+    /// Of the receiver, and then of the other objects.
+    pub fn classes(&self) -> Vec<Class> {
+        let class = |param: &Param| match param.ty {
+            Type::Object(table::Class::MtxVec) if self.class != Class::Value => Some(self.class),
+            Type::Object(table::Class::MtxVec | table::Class::Vector) => Some(Class::Vector),
+            Type::Object(table::Class::Matrix) => Some(Class::Matrix),
+            Type::Object(table::Class::Value) => Some(Class::Value),
+            _ => None,
+        };
+        [self.class].into_iter().chain(self.overload.params.iter().filter_map(class)).collect()
+    }
+
     /// The out parameters and then the result, each with its place among those of its type.
     pub fn outs(&self) -> Vec<(Out, usize)> {
         let params = self.overload.params.iter().filter(|param| param.role == Role::Out);
@@ -61,10 +73,12 @@ impl<'a> Row<'a> {
     /// One case of the driver's switch. The receiver is object 0, and the other objects follow.
     /// The script has two numbers for each parameter.
     pub fn statement(&self, language: Language) -> String {
-        let Self { number, method, overload, class, .. } = *self;
+        let Self { number, method, overload, .. } = *self;
+        let classes = self.classes();
         let is_c = language == Language::C;
-        let object =
-            |k: usize| if is_c { format!("objects[{k}]") } else { format!("{class:?}At({k})") };
+        let object = |k: usize| {
+            if is_c { format!("objects[{k}]") } else { format!("{:?}At({k})", classes[k]) }
+        };
         let mut outs = self.outs().into_iter().map(|(out, k)| format!("Out{out:?}[{k}]"));
         let by_reference = ["&", "", "out "][language as usize];
 

@@ -8,9 +8,11 @@ use super::case::{Case, Step};
 pub fn write(cases: &[Case]) -> Vec<f64> {
     let mut script = Vec::new();
     for case in cases {
-        script.extend([-1.0, f64::from(case.class() as u8), case.objects.len() as f64]);
-        for Snapshot { layout: Layout { element, shape, .. }, numbers } in &case.objects {
+        script.extend([-1.0, case.objects.len() as f64]);
+        for (Snapshot { layout, numbers }, class) in case.objects.iter().zip(case.classes()) {
+            let Layout { element, shape, .. } = layout;
             let head = [
+                class as usize,
                 element.precision as usize,
                 element.complex.into(),
                 shape.0,
@@ -44,7 +46,7 @@ pub fn check(cases: &[Case], mut report: &[f64]) -> Result<()> {
                     "row {}: {} on {:?} of {elements:?}",
                     step.row.number,
                     step.call,
-                    case.class()
+                    case.classes()
                 )
             })?;
         }
