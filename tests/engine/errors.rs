@@ -1,0 +1,75 @@
+//! Refused calls: their status, their message, and that they change nothing.
+
+use crate::harness::*;
+
+macro_rules! refused {
+    ($export:ident $arguments:tt, $status:expr, $message:expr) => {
+        assert_eq!((status!($export $arguments), last_error()), ($status, $message.to_owned()));
+    };
+}
+
+#[test]
+fn a_refused_call_names_the_numbers_and_changes_nothing() {
+    let _turn = alone();
+    let (x, y) = (Object::of(10, |k| k as f64), Object::of(6, |_| 1.0));
+    let (z, empty) = (Object::complex(CLV_SINGLE, &[1.0, 2.0]), Object::vector());
+    let mut max = 0.0;
+    run!(Add_Real(&y, 1.0));
+
+    refused!(
+        Exp2_Vec_Idx(&y, &x, 8, 0, 4),
+        CLV_RANGE_OVERRUN,
+        "Exp2: X[8..11] overruns X.Length = 10"
+    );
+    refused!(Ceil_Idx(&y, -1, 2), CLV_RANGE_OVERRUN, "Ceil: the index -1 into Self is negative");
+    refused!(Ceil_Idx(&y, 0, -2), CLV_RANGE_OVERRUN, "Ceil: Len = -2 is negative");
+    let overrun = "DivideBy: Self[5..6] overruns Self.Length = 6";
+    refused!(DivideBy_Cplx_Idx(&y, 1.0, 1.0, 5, 2), CLV_RANGE_OVERRUN, overrun);
+    refused!(Add_Vec(&y, &x), CLV_INVALID_ARGUMENT, "Add: Self.Length = 6, but Vec.Length = 10");
+    refused!(
+        Max_All(&z, &raw mut max),
+        CLV_INVALID_ARGUMENT,
+        "Max: Self is complex, but must be real"
+    );
+    let none = "Max: it needs at least 1 element, but has 0";
+    refused!(Max_All(&empty, &raw mut max), CLV_INVALID_ARGUMENT, none);
+    refused!(
+        Max_All(&y, std::ptr::null_mut()),
+        CLV_INVALID_ARGUMENT,
+        "Max: Result is a null pointer"
+    );
+    refused!(Exp2_Vec(&y, 0x1234), CLV_INVALID_HANDLE, "Exp2: X = 0x1234 is not a live object");
+    refused!(
+        Clv_Size(&y, -3, CLV_SINGLE, 0),
+        CLV_INVALID_ARGUMENT,
+        "Size: Length = -3 is negative"
+    );
+    refused!(
+        SumRows_Vec(&y, &Object::matrix()),
+        CLV_INVALID_ARGUMENT,
+        "SumRows: Src is empty: 0 x 0"
+    );
+
+    assert_eq!(status!(Clv_Size(&y, i64::MAX, CLV_SINGLE, 1)), CLV_OUT_OF_MEMORY);
+    assert!(last_error().contains("need 73786976294838206456 bytes"), "{}", last_error());
+    assert_holds(&y, 6, |_| 2.0);
+}
+
+#[test]
+fn a_freed_handle_stays_invalid_when_its_place_is_reused() {
+    let _turn = alone();
+    let stale: ClvHandle = Argument::pass(&Object::vector());
+    let heir = Object::of(3, |_| 2.0);
+    for made_up in [stale, stale + (1 << 32), 0, u64::MAX, device()] {
+        assert_eq!(status!(Sqr_All(made_up)), CLV_INVALID_HANDLE);
+        assert_eq!(status!(Clv_Free(made_up)), CLV_INVALID_HANDLE);
+    }
+    assert_holds(&heir, 3, |_| 2.0);
+}
+
+#[test]
+fn matrices_of_one_length_need_one_shape() {
+    let _turn = alone();
+    let [a, b] = [2, 3].map(|rows| Object::grid(CLV_SINGLE, rows, &[1.0; 6]));
+    refused!(Add_Vec(&a, &b), CLV_INVALID_ARGUMENT, "Add: Self is 2 x 3, but Vec is 3 x 2");
+}

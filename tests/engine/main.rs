@@ -1,0 +1,17 @@
+//! The engine through the C ABI, on the device that `CLVEC_DEVICE` picks: what fuses, what is
+//! stored, and the inputs that are known to trip such libraries.
+//!
+//! The ignored tests need several GiB. Run them with `--include-ignored`.
+
+#[macro_use]
+mod harness;
+
+mod access;
+mod errors;
+mod fusion;
+mod hazards;
+mod lengths;
+mod memory;
+mod numbers;
+mod reductions;
+mod statistics;
