@@ -1,5 +1,6 @@
 //! The project's commands: `cargo xtask <command>`.
 
+mod bench;
 mod demo;
 mod dist;
 mod generate;
@@ -25,6 +26,12 @@ mod flags {
         cmd xtask {
             /// Build the library and run a C example on the best device.
             cmd demo {}
+            /// Time the named sections of the benchmark, or all, on the best device.
+            cmd bench {
+                repeated section: String
+                /// A Python with PyTorch, JAX and CuPy, which a GPU's sections need.
+                optional --python path: String
+            }
             /// Make the packages in target/dist, for linux-x64, win64 and win32 or those named.
             cmd dist {
                 repeated platform: String
@@ -63,6 +70,7 @@ fn run() -> Result<()> {
     sh.change_dir(root());
     match flags::Xtask::from_env_or_exit().subcommand {
         XtaskCmd::Demo(_) => demo::run(&sh),
+        XtaskCmd::Bench(flags) => bench::run(&sh, &flags),
         XtaskCmd::Dist(flags) => dist::run(&sh, &flags.platform),
         XtaskCmd::Baseline(_) => surface::extend_baseline(&sh),
         XtaskCmd::Generate(flags) if flags.check => generate::check(&sh),

@@ -1,0 +1,56 @@
+"""Times clvec beside its peers on the device that CLVEC_DEVICE picks, and prints the ratios."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import chart
+import clvec
+import cold
+import cpu
+import gpu
+import race
+import scaling
+import sweep
+
+Sections = dict[str, Callable[[], None]]
+
+EVERYWHERE: Sections = {"calls": scaling.calls, "programs": cold.many_programs}
+ON_A_CPU: Sections = {"single": cpu.single_calls, "fused": cpu.fused, "short": cpu.short_vectors}
+ON_A_GPU: Sections = {
+    "single": gpu.single_calls,
+    "reductions": gpu.reductions,
+    "chain": gpu.chains,
+    "maxwell": gpu.maxwell,
+    "structure": gpu.structure_factor,
+    "loop": gpu.long_loop,
+    "transfers": gpu.transfers,
+    "matrices": gpu.matrices,
+    "option": gpu.option,
+    "recording": scaling.recording,
+    "cold": cold.first_chain,
+    "lengths": scaling.lengths,
+    "sweep": sweep.all_methods,
+}
+
+
+def main() -> None:
+    sections = EVERYWHERE | (ON_A_GPU if clvec.device_number("is_gpu") else ON_A_CPU)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("section", nargs="*", help=f"some of {', '.join(sections)}; or else all")
+    parser.add_argument("--chart", type=Path, help="where to write the GPU's chart, as SVG")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.section) - set(sections):
+        parser.error(f"this device has no section {', '.join(unknown)}")
+
+    print(clvec.device_name(), flush=True)
+    # One process compiles far more here than a program does, and would exceed the budget for that.
+    clvec.call("Clv_SetFusion", clvec.FUSION_ALWAYS)
+    for name in arguments.section or sections:
+        sections[name]()
+    if arguments.chart:
+        chart.draw(race.ROWS, clvec.device_name(), arguments.chart)
+
+
+if __name__ == "__main__":
+    main()

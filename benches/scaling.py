@@ -1,0 +1,53 @@
+"""The cost of one call, and how time and memory grow with calls and with length."""
+
+import os
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+
+import clvec
+from clvec import Out, Vector
+from race import Goal, Row, medians, once, report, uniform
+
+HERE = Path(__file__).parent
+
+
+def recording() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        program, libraries = (
+            Path(folder, "record"),
+            [os.environ["CLVEC_LIBRARY"], "-l:libOpenCL.so.1"],
+        )
+        options = ["-O2", "-Wall", "-Wextra", "-Werror", f"-I{HERE.parent / 'include'}"]
+        subprocess.check_call(["cc", *options, HERE / "record.c", *libraries, "-o", program])
+        record, queued, awaited = map(float, subprocess.check_output(program).split())
+    times = {"clvec": record, "a launch": awaited, "a launch among many": queued}
+    report(Row("recording one call, from C", times, [Goal(20, ("a launch",))]))
+
+
+def calls() -> None:
+    b, c, total = Vector(uniform(1000, "f")), Vector(uniform(1000, "f")), Out()
+    steps = [c.step("Add", b), c.step("Mul", 0.5), c.step("Sqrt"), c.step("Sub", 0.125)]
+    for count in 10**4, 10**5, 10**6:
+        run = clvec.sequence(*steps * (count // len(steps)), c.step("Sum", into=total))
+        seconds, peak = once(run), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        memory = f"{clvec.counter('device_bytes')} device bytes, peak {peak} MiB resident"
+        print(f"{count} calls: {1e9 * seconds / count:.0f} ns each, {memory}")
+
+
+def lengths() -> None:
+    for bits in range(24, 33, 2):
+        if 4 << bits > clvec.device_number("max_allocation"):
+            break
+        clvec.call("Clv_TrimDevice", clvec.device())
+        before, x, total = clvec.counter("device_bytes"), Vector().size((1 << bits,), "f"), Out()
+        in_place = clvec.sequence(x.step("Sqr"), x.step("Ceil"), x.finish)
+        clvec.sequence(x.step("SetVal", 1.0), x.finish)()
+        times = medians([in_place, clvec.sequence(x.step("Sum", into=total))])
+        if total.value != 1 << bits:
+            raise RuntimeError(f"2^{bits} ones add up to {total.value}")
+        copies = (clvec.counter("device_bytes") - before) / x.nbytes
+        rates = [f"{1e12 * seconds / len(x):.2f} ps" for seconds in times]
+        print(f"2^{bits} f32: in place {rates[0]}, Sum {rates[1]} an element; {copies:.2f} copies")
+        del x, in_place
