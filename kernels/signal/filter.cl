@@ -14,13 +14,14 @@ INLINE bool has_nan(result value) {
 }
 
 KERNEL filter(global const number *restrict in, global const tap *restrict taps,
-              global result *restrict out, ulong offset, ulong taps_offset,
+              global result *restrict out, ulong skipped, ulong offset, ulong taps_offset,
               long cols, long tap_count, long first, long factor, long outputs) {
     local number window[TILE + CHUNK + RUN];
     local tap weights[CHUNK];
     local result results[TILE];
-    uint item = get_local_id(0), group = get_group_id(0), tiles = (outputs + TILE - 1) / TILE;
-    long start = (long)(group % tiles) * TILE;
+    uint item = get_local_id(0);
+    long group = skipped + get_group_id(0), tiles = (outputs + TILE - 1) / TILE;
+    long start = group % tiles * TILE;
     uint count = min(outputs - start, (long)TILE);
     in += offset + group / tiles * cols;
     out += group / tiles * outputs + start;

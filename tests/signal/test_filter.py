@@ -20,6 +20,11 @@ def test_each_row_is_convolved(shape):
     assert_same(result("Convolve_Vec_Vec", x, h), np.array([np.convolve(row, h) for row in x]))
 
 
+def test_more_rows_than_one_launch_takes():
+    x, h = digits((160_000, 1), "f"), digits(3, "f")
+    assert_same(result("Convolve_Vec_Vec", x, h), x * h)
+
+
 @pytest.mark.parametrize("dtype", "fd")
 def test_a_long_filter_is_accurate(dtype):
     x, h = np.abs(noise(6000, dtype)), np.abs(noise(5000, dtype))

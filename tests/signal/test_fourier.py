@@ -9,10 +9,12 @@ from objects import Object, assert_same, noise, result, widened
 
 # One butterfly; stages of equal and unequal radices; two and three passes; and Bluestein's
 # algorithm with one and two passes. On OpenCL each length costs a few builds.
-LENGTHS = [1, 2, 13, 1000, 1155, 4096, 6000, 1 << 20, 97, 4099]
-REAL_LENGTHS = [1, 2, 1000, 1155, 6000, 97, 2 * 2053]
+LENGTHS = [1, 13, 16, 1000, 1155, 4096, 6000, 1 << 20, 97, 4099]
+REAL_LENGTHS = [2, 1000, 1155, 6000, 97]
 if os.environ.get("CLVEC_EVERY_LENGTH") or os.environ.get("CLVEC_DEVICE") == "cpu":
-    LENGTHS = REAL_LENGTHS = sorted({*LENGTHS, *REAL_LENGTHS, *range(1, 70), 256, 65537, 3**11})
+    LENGTHS = REAL_LENGTHS = sorted(
+        {*LENGTHS, *REAL_LENGTHS, *range(1, 70), 122, 256, 289, 4106, 65537, 3**11}
+    )
 
 
 def assert_accurate(found, transform, x, *length):

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::Complex;
 use parking_lot::Mutex;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
-use rustfft::{Fft, FftDirection, FftNum, FftPlanner};
+use rustfft::{Fft, FftDirection, FftNum, FftPlanner, FftPlannerScalar};
 
 use super::{Real, Routine, rows_per_piece, share};
 use crate::backend::signal::{Fourier, Layout, Plans};
@@ -23,12 +23,18 @@ pub struct Transforms(Arc<Plans<Key, Box<dyn Any + Send + Sync>>>);
 #[derive(Clone)]
 pub(super) enum Plan<T> {
     Complex(Arc<dyn Fft<T>>),
+    /// A complex transform that stands in for a real one.
+    Widened(Arc<dyn Fft<T>>),
     FromReal(Arc<dyn RealToComplex<T>>),
     ToReal(Arc<dyn ComplexToReal<T>>),
 }
 
 fn key<T: Real>(step: Fourier) -> Key {
-    (T::PRECISION, step.len, step.inverse, [step.from, step.to].contains(&Layout::Half))
+    (T::PRECISION, step.len, step.inverse, is_halved(step))
+}
+
+fn is_halved(step: Fourier) -> bool {
+    [step.from, step.to].contains(&Layout::Half)
 }
 
 impl Transforms {
@@ -44,7 +50,7 @@ impl Transforms {
         let plans = self.0.clone();
         Box::new(move || {
             // RustFFT aborts if it cannot allocate its tables, so see first that there is room.
-            let bytes = table_len(step.len) * size_of::<Complex<T>>() as u64;
+            let bytes = (step.len + 8 * rough_part(step.len)) * size_of::<Complex<T>>() as u64;
             drop(device.allocate(bytes)?);
             plans.insert(key::<T>(step), bytes, Box::new(Plan::<T>::new(step)));
             Ok(())
@@ -52,23 +58,28 @@ impl Transforms {
     }
 }
 
-/// About how many complex numbers it takes to plan a transform. Large primes need longer ones.
-fn table_len(len: u64) -> u64 {
-    let rough = [2, 3, 5, 7, 11].into_iter().fold(len, |mut rest, prime| {
+/// What is left of a length without the small primes, which RustFFT is best at.
+fn rough_part(len: u64) -> u64 {
+    [2, 3, 5, 7, 11].into_iter().fold(len, |mut rest, prime| {
         while rest.is_multiple_of(prime) {
             rest /= prime;
         }
         rest
-    });
-    len + 8 * rough
+    })
 }
 
 impl<T: Real + FftNum> Plan<T> {
-    fn new(Fourier { len, inverse, from, to }: Fourier) -> Self {
+    fn new(step: Fourier) -> Self {
+        let len = step.len as usize;
+        let direction = if step.inverse { FftDirection::Inverse } else { FftDirection::Forward };
+        // The AVX planner takes Rader's algorithm for primes that the scalar one has butterflies
+        // for, and in double precision loses two bits by it. RealFFT cannot be given a planner.
+        if T::PRECISION == Precision::Double && rough_part(step.len) > 1 {
+            let plan = FftPlannerScalar::new().plan_fft(len, direction);
+            return if is_halved(step) { Self::Widened(plan) } else { Self::Complex(plan) };
+        }
         // A planner never forgets a plan, so each has its own.
-        let len = len as usize;
-        let direction = if inverse { FftDirection::Inverse } else { FftDirection::Forward };
-        match (from, to) {
+        match (step.from, step.to) {
             (_, Layout::Half) => Self::FromReal(RealFftPlanner::new().plan_fft_forward(len)),
             (Layout::Half, _) => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(len)),
             _ => Self::Complex(FftPlanner::new().plan_fft(len, direction)),
@@ -81,6 +92,7 @@ impl<T: Real + FftNum> Plan<T> {
         let copy = step.len as usize / 2 + 1;
         let space = match &self {
             Self::Complex(plan) => plan.get_inplace_scratch_len().max(1),
+            Self::Widened(plan) => plan.len() + plan.get_inplace_scratch_len(),
             Self::FromReal(plan) => copy + plan.get_scratch_len(),
             Self::ToReal(plan) => copy + plan.get_scratch_len(),
         };
@@ -111,6 +123,28 @@ impl<T: Real + FftNum> Plan<T> {
                     _ => output.copy_from_slice(cast_slice(input)),
                 }
                 plan.process_with_scratch(output, space);
+            }
+            Self::Widened(plan) if step.to == Layout::Half => {
+                let (row, space) = space.split_at_mut(len);
+                for (x, y) in rows.zip(cast_slice_mut(output).chunks_mut(half)) {
+                    row.iter_mut().zip(x).for_each(|(z, x)| *z = x.into());
+                    plan.process_with_scratch(row, space);
+                    // Each bin comes out twice, and the mean of the two is nearer.
+                    for (k, bin) in y.iter_mut().enumerate() {
+                        *bin = row[k] * T::of(0.5) + row[(len - k) % len].conj() * T::of(0.5);
+                    }
+                    clear_self_conjugates(y, len);
+                }
+            }
+            Self::Widened(plan) => {
+                let (row, space) = space.split_at_mut(len);
+                for (x, y) in rows.zip(output.chunks_mut(len)) {
+                    row[..half].copy_from_slice(cast_slice(x));
+                    clear_self_conjugates(row, len);
+                    (half..len).for_each(|k| row[k] = row[len - k].conj());
+                    plan.process_with_scratch(row, space);
+                    y.iter_mut().zip(&*row).for_each(|(y, z)| *y = z.re);
+                }
             }
             Self::FromReal(plan) => {
                 let (copy, space) = space.split_at_mut(half);

@@ -11,6 +11,9 @@ const RUN: u64 = 7;
 /// More would leave most of the device idle on a block of a stream.
 const MOST_ITEMS: u64 = 128;
 
+/// A system resets a GPU that drives a display if one kernel runs for seconds.
+const PRODUCTS_PER_LAUNCH: u64 = 1 << 34;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     pub items: u64,
@@ -46,6 +49,10 @@ pub fn write(
     let items = limits.items_with(3 * RUN * task.output().0.bytes()).min(MOST_ITEMS);
     let groups = task.rows * outputs.div_ceil(items * RUN);
     let (offset, taps_offset) = (places[0].offset / sample.bytes(), places[1].offset / tap.bytes());
-    let numbers = [offset, taps_offset, task.cols, taps, first, factor, outputs];
-    script.call(Key::Filter(Kernel { items, sample, tap }), groups, &places, &numbers);
+    let most = (PRODUCTS_PER_LAUNCH / (items * RUN * taps.max(items))).max(1);
+    for skipped in (0..groups).step_by(most as usize) {
+        let numbers = [skipped, offset, taps_offset, task.cols, taps, first, factor, outputs];
+        let key = Key::Filter(Kernel { items, sample, tap });
+        script.call(key, most.min(groups - skipped), &places, &numbers);
+    }
 }

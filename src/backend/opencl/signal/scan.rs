@@ -10,7 +10,7 @@ use crate::ir::Element;
 /// Of the adjacent elements that one work item sums.
 const RUN_BYTES: u64 = 64;
 /// Enough that the last ones to finish leave the device idle for little of the time.
-const GROUPS_PER_UNIT: u64 = 16;
+const GROUPS_PER_UNIT: u64 = 8;
 /// A row of up to so many tiles is not worth a second launch.
 const TILES_IN_ONE_PART: u64 = 4;
 

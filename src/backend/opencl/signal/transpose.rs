@@ -32,7 +32,7 @@ pub fn write(
     let fits = |side: &u64| side * (side + 1) * element.bytes() <= limits.local_bytes;
     let side = [32, 16].into_iter().filter(|side| side * side <= 16 * limits.items).find(fits);
     let side = side.unwrap_or(4);
-    let items = limits.items_with(1).min(side * side / 4);
+    let items = limits.items_with(1).min(side * side / 8);
     let (side, groups) = match rows.min(cols) {
         ..THIN => (0, rows.max(cols).div_ceil(items)),
         _ => (side, rows.div_ceil(side) * cols.div_ceil(side)),

@@ -5,6 +5,8 @@ use crate::ir::{Element, Precision};
 
 /// The most points of one butterfly, and about as many as a work item holds.
 const RADIX: u32 = 16;
+/// Up to this many work items on a line, each takes one butterfly: together they read a segment.
+const FEW_LANES: u32 = 16;
 /// A pass that strides through memory still takes this many adjacent bytes at a time.
 const SEGMENT: u64 = 64;
 
@@ -23,7 +25,9 @@ impl Shape {
     /// With as many lines as fit, which may be none.
     fn new(points: u32, precision: Precision, limits: Limits) -> Self {
         let radices = radices(points);
-        let lanes = (points / radices[0]).div_ceil(RADIX / radices[0]);
+        let butterflies = points / radices[0];
+        let each = if butterflies > FEW_LANES { RADIX / radices[0] } else { 1 };
+        let lanes = butterflies.div_ceil(each);
         // Odd, so that the lines start on different banks.
         let pitch = if radices.len() > 1 { (points + points / 16) | 1 } else { 0 };
         let line_bytes = u64::from(pitch) * Element::complex(precision).bytes();
@@ -49,7 +53,8 @@ pub fn passes(size: u32, precision: Precision, limits: Limits) -> Vec<Shape> {
 
 /// The sizes of the butterflies of a pass, the largest first.
 pub fn radices(points: u32) -> Vec<u32> {
-    split(points, |factors| factors[0] <= RADIX)
+    // One work item to a whole line would read memory out of step with its neighbours.
+    split(points, |factors| factors[0] <= RADIX && (factors.len() > 1 || points < 8))
 }
 
 /// Whether butterflies alone can transform this many points.
