@@ -58,11 +58,15 @@ type
   {$I generated/clValue.inc}
   end;
 
+/// <summary>0, 1, .. Len - 1, on the thread's current device, in the default precision.</summary>
+function Ramp(Len: Int64): clVector; overload;
 /// <summary>0, 1, .. Len - 1, on the thread's current device.</summary>
-function Ramp(Len: Int64; aPrecision: TclFloatPrecision = clFloat): clVector; overload;
+function Ramp(Len: Int64; aPrecision: TclFloatPrecision): clVector; overload;
+/// <summary>Offset + k * Step for k from 0 to Len - 1, on the thread's current device, in the
+/// default precision.</summary>
+function Ramp(Len: Int64; Offset, Step: Double): clVector; overload;
 /// <summary>Offset + k * Step for k from 0 to Len - 1, on the thread's current device.</summary>
-function Ramp(Len: Int64; Offset, Step: Double;
-  aPrecision: TclFloatPrecision = clFloat): clVector; overload;
+function Ramp(Len: Int64; Offset, Step: Double; aPrecision: TclFloatPrecision): clVector; overload;
 
 {$I generated/clMtxExpr.Functions.inc}
 
@@ -142,6 +146,16 @@ end;
 procedure clMatrix.AssignWithoutCopy(const Src: clMatrix);
 begin
   FSlot.Share(Src.FSlot);
+end;
+
+function Ramp(Len: Int64): clVector;
+begin
+  Result := Ramp(Len, clSettings.DefaultPrecision);
+end;
+
+function Ramp(Len: Int64; Offset, Step: Double): clVector;
+begin
+  Result := Ramp(Len, Offset, Step, clSettings.DefaultPrecision);
 end;
 
 function Ramp(Len: Int64; aPrecision: TclFloatPrecision): clVector;

@@ -137,6 +137,7 @@ static class Kernels
         True(failure.Status == TclStatus.BuildFailed && program.BuildLog.Contains("oops"));
         Throws<EMtxVecInvalidArgument>(() => program.LoadProgram("", "absent.cl", ""), "absent.cl");
         Negates();
+        Throws<EMtxVecInvalidArgument>(() => Device.Programs.Delete(0), "program 0");
         Device.Programs.Delete(1);
     });
 

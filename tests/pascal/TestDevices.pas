@@ -119,6 +119,7 @@ begin
   Expect(not Queues[0].IsMarkedThread(MainThreadID), 'a new mark replaces the old');
   Expect(Queues.Locate(MainThreadID) = Added, 'Locate');
   Expect((A.Device = BuiltIn) and (A.LocateCommandQueue = Added), 'a new object');
+  Expect(Sum(A + Ramp(2) + Ramp(2, 0, 2)), 6, 'ramps of that precision');
 
   Expect(not EnableCPUThreading, 'no queue has ImmediateExecution');
   Added.ImmediateExecution := True;

@@ -92,11 +92,13 @@ public sealed class TOpenCLProgramList : TOpenCLList<TOpenCLProgram>
     /// <summary>Appends an empty program.</summary>
     public TOpenCLProgram Add() => Append(new(device));
 
-    /// <summary>Removes a program and its kernels. Item 0 is only emptied.</summary>
+    /// <summary>Removes a program and its kernels. Item 0 cannot be removed.</summary>
     public void Delete(int Index)
     {
+        if (Index == 0)
+            throw new EMtxVecInvalidArgument("Delete: program 0 stands for the library's own kernels");
         var deleted = this[Index];
-        Change(programs => programs.Where((program, i) => i == 0 || program != deleted));
+        Change(programs => programs.Where(program => program != deleted));
         deleted.Unload();
     }
 }

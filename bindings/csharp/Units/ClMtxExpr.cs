@@ -4,11 +4,17 @@ namespace ClVec.Units;
 /// alike, leave their arguments as they are, and give a new record or a number.</summary>
 public static partial class ClMtxExpr
 {
+    /// <summary>0, 1, .. Len - 1, on the thread's current device, in the default precision.</summary>
+    public static clVector Ramp(long Len) => Ramp(Len, clSettings.DefaultPrecision);
+
     /// <summary>0, 1, .. Len - 1, on the thread's current device.</summary>
-    public static clVector Ramp(long Len, TclFloatPrecision aPrecision = TclFloatPrecision.clFloat) =>
-        new clVector(Len, aPrecision).Ramp();
+    public static clVector Ramp(long Len, TclFloatPrecision aPrecision) => new clVector(Len, aPrecision).Ramp();
+
+    /// <summary>Offset + k * Step for k from 0 to Len - 1, on the thread's current device, in the
+    /// default precision.</summary>
+    public static clVector Ramp(long Len, double Offset, double Step) => Ramp(Len, Offset, Step, clSettings.DefaultPrecision);
 
     /// <summary>Offset + k * Step for k from 0 to Len - 1, on the thread's current device.</summary>
-    public static clVector Ramp(long Len, double Offset, double Step, TclFloatPrecision aPrecision = TclFloatPrecision.clFloat) =>
+    public static clVector Ramp(long Len, double Offset, double Step, TclFloatPrecision aPrecision) =>
         new clVector(Len, aPrecision).Ramp(Offset, Step);
 }
