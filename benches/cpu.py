@@ -11,7 +11,7 @@ from race import TAIL, Entry, Goal, label, race, read_back, stored, uniform
 LENGTH = 1 << 24
 
 
-def _entry(name: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> Entry:
+def on_host(name: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> Entry:
     def run() -> Any:
         return function(*arguments, **options)
 
@@ -22,12 +22,12 @@ def single_calls() -> None:
     for dtype in "fd":
         a, b, out = uniform(LENGTH, dtype), uniform(LENGTH, dtype, seed=1), np.ones(LENGTH, dtype)
         x, y, z, total = Vector(a), Vector(b), Vector(), Out()
-        rows = [("Add", stored(z, z.step("Add", x, y)), _entry("NumPy", np.add, a, b, out=out))]
+        rows = [("Add", stored(z, z.step("Add", x, y)), on_host("NumPy", np.add, a, b, out=out))]
         maps = {"Exp": np.exp, "Exp2": np.exp2, "Ln": np.log, "Sin": np.sin, "Sqrt": np.sqrt}
         for name, function in maps.items():
-            rows.append((name, stored(z, z.step(name, x)), _entry("NumPy", function, a, out=out)))
+            rows.append((name, stored(z, z.step(name, x)), on_host("NumPy", function, a, out=out)))
         for name, fold in ("Max", a.max), ("Sum", a.sum):
-            rows.append((name, read_back(total, x.step(name, into=total)), _entry("NumPy", fold)))
+            rows.append((name, read_back(total, x.step(name, into=total)), on_host("NumPy", fold)))
         for name, ours, peer in rows:
             race(f"{name}, 2^24 {label(dtype)}", ours, [peer], Goal(0.8))
 
@@ -50,16 +50,16 @@ def _fused(data: np.ndarray) -> None:
         return numexpr.evaluate(text, names, out=out)
 
     # Its own max() runs on one thread, and is slower than storing.
-    chain = _entry("numexpr", lambda: evaluate("ceil(a / exp(b * x))").max())
-    peers = [_entry("NumPy", work.chain, np, data), chain]
+    chain = on_host("numexpr", lambda: evaluate("ceil(a / exp(b * x))").max())
+    peers = [on_host("NumPy", work.chain, np, data), chain]
     race(f"chain, {size}", work.our_chain(x), peers, *goals)
-    maxwell = _entry("numexpr", evaluate, "c * x * x * exp(d * x * x)")
-    peers = [_entry("NumPy", work.maxwell, np, data), maxwell]
+    maxwell = on_host("numexpr", evaluate, "c * x * x * exp(d * x * x)")
+    peers = [on_host("NumPy", work.maxwell, np, data), maxwell]
     race(f"maxwell, {size}", work.our_maxwell(x), peers, *goals)
 
 
 def short_vectors() -> None:
     for length in 16, 1000:
         data = uniform(length, "f")
-        peer = _entry("NumPy", work.chain, np, data)
+        peer = on_host("NumPy", work.chain, np, data)
         race(f"chain, {length} f32", work.our_chain(Vector(data)), [peer], Goal(1))

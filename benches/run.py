@@ -11,12 +11,18 @@ import cpu
 import gpu
 import race
 import scaling
+import signals
 import sweep
 
 Sections = dict[str, Callable[[], None]]
 
 EVERYWHERE: Sections = {"calls": scaling.calls, "programs": cold.many_programs}
-ON_A_CPU: Sections = {"single": cpu.single_calls, "fused": cpu.fused, "short": cpu.short_vectors}
+ON_A_CPU: Sections = {
+    "single": cpu.single_calls,
+    "fused": cpu.fused,
+    "short": cpu.short_vectors,
+    "signal": signals.on_a_cpu,
+}
 ON_A_GPU: Sections = {
     "single": gpu.single_calls,
     "reductions": gpu.reductions,
@@ -27,6 +33,7 @@ ON_A_GPU: Sections = {
     "transfers": gpu.transfers,
     "matrices": gpu.matrices,
     "option": gpu.option,
+    "signal": signals.on_a_gpu,
     "recording": scaling.recording,
     "cold": cold.first_chain,
     "lengths": scaling.lengths,
