@@ -6,6 +6,7 @@ mod calls;
 mod context;
 mod csharp;
 mod examples;
+mod host;
 mod lint;
 mod packages;
 mod pascal;
@@ -48,6 +49,8 @@ const SLOW_SUITES: &[Suite] = &[
 
 /// Slow suites that only Linux can run.
 const LINUX_SUITES: &[Suite] = &[
+    Suite { name: "host", needs: &[Tool::Locales], run: host::run },
+    Suite { name: "faults", needs: &[Tool::Locales], run: host::faults },
     Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind },
     Suite {
         name: "packages",
@@ -64,6 +67,7 @@ const LINUX_SUITES: &[Suite] = &[
 
 /// The suites that run only when named.
 const EXTRA_SUITES: &[Suite] = &[
+    Suite { name: "soak", needs: &[Tool::Locales], run: host::soak },
     Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size },
     Suite {
         name: "win32",

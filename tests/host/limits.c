@@ -1,0 +1,114 @@
+/* What is past a limit is refused, in little memory and time. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "host.h"
+
+/* Lets the process take this much more, beyond which allocations fail or it is killed. */
+static void cap(int64_t bytes, int seconds) {
+  unsigned long pages;
+  FILE *usage = fopen("/proc/self/statm", "r");
+  CHECK(usage && fscanf(usage, "%lu", &pages) == 1 && fclose(usage) == 0);
+  const rlim_t space = pages * (rlim_t)getpagesize() + (rlim_t)bytes;
+  const rlim_t time = (rlim_t)(clock() / CLOCKS_PER_SEC + 1 + seconds);
+  CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){space, space}) == 0);
+  CHECK(setrlimit(RLIMIT_CPU, &(struct rlimit){time, time}) == 0);
+}
+
+static int64_t longest(void) {
+  int64_t bytes;
+  OK(Clv_GetDeviceNumber(current_device(), "max_allocation", &bytes));
+  return bytes / (int64_t)sizeof(float);
+}
+
+static void no_object_outgrows_its_device(void) {
+  const int64_t lengths[] = {longest() + 1, INT64_C(1) << 48, INT64_C(1) << 62, INT64_MAX};
+  ClvHandle a = uploaded(4, 1), matrix;
+  OK(Clv_CreateMatrix(&matrix));
+  cap(16 * MIB, 1);
+  for (int n = 0; n < COUNT(lengths); n++) {
+    FAILS(Clv_Size(a, lengths[n], CLV_SINGLE, 0), CLV_OUT_OF_MEMORY, "elements");
+    FAILS(Clv_SetLength(a, lengths[n]), CLV_OUT_OF_MEMORY, "elements");
+    FAILS(Clv_SizeMatrix(matrix, lengths[n], lengths[n], 0, 1), CLV_OUT_OF_MEMORY, "elements");
+    FAILS(UpSample_Vec_Int_Int(a, a, lengths[n], 0), CLV_OUT_OF_MEMORY, "elements");
+  }
+  CHECK(is_filled(a, 4, 1));
+}
+
+static void the_host_may_run_out_first(void) {
+  const int64_t length = 64 * MIB;
+  int64_t is_cpu;
+  double element;
+  ClvHandle a = uploaded(4, 1), large;
+  CHECK(is_filled(a, 4, 1));
+  OK(Clv_GetDeviceNumber(current_device(), "is_cpu", &is_cpu));
+  /* Its driver needs address space, and no memory of the host's. */
+  if (!is_cpu) return;
+  OK(Clv_CreateVector(&large));
+  OK(Clv_Size(large, length, CLV_SINGLE, 0));
+  cap(length, 1);
+  FAILS(Clv_GetReal(large, 0, &element), CLV_OUT_OF_MEMORY, "no room");
+  CHECK(is_filled(a, 4, 1));
+}
+
+static void objects_are_counted(void) {
+  enum { MOST = 1 << 22 };
+  ClvHandle last = uploaded(1, 1), refused;
+  cap(3072 * MIB, 60);
+  for (int n = 1; n < MOST; n++) OK(Clv_CreateVector(&last));
+  FAILS(Clv_CreateVector(&refused), CLV_OUT_OF_MEMORY, "at most 4194304 objects");
+  OK(Clv_Free(last));
+  OK(Clv_CreateVector(&last));
+}
+
+static void kernels_and_their_arguments_are_bounded(void) {
+  const int64_t most_source = 16 * MIB, argument_bytes = 1024 * MIB;
+  char *text = calloc((size_t)most_source + 2, 1);
+  void *argument = mmap(NULL, argument_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ClvHandle device = current_device(), program, kernel;
+  memset(text, ' ', (size_t)most_source + 1);
+  OK(Clv_BuildProgram(device, "kernel void take(int number) {}", "", 0, &program));
+  OK(Clv_GetKernelAt(program, 0, &kernel));
+  cap(8 * MIB, 1);
+  FAILS(Clv_BuildProgram(device, text, "", 0, &program), CLV_INVALID_ARGUMENT, "source");
+  FAILS(Clv_BuildProgram(device, "", text, 0, &program), CLV_INVALID_ARGUMENT, "options");
+  FAILS(Clv_SetArgBytes(kernel, 0, argument, argument_bytes), CLV_INVALID_ARGUMENT, "bytes");
+  FAILS(Clv_SetArgLocal(kernel, 0, INT64_MAX), CLV_INVALID_ARGUMENT, "");
+}
+
+const Test LIMIT_TESTS[] = {
+    TEST(no_object_outgrows_its_device, ANY_DEVICE),
+    TEST(the_host_may_run_out_first, ANY_DEVICE),
+    TEST(objects_are_counted, ANY_DEVICE),
+    TEST(kernels_and_their_arguments_are_bounded, OPENCL),
+    {0},
+};
+
+/* It needs a device that can hold 16 GiB in one piece. */
+static void positions_pass_32_bits(void) {
+  const int64_t length = (INT64_C(1) << 32) + 3, middle = (INT64_C(1) << 31) + 1;
+  double most;
+  int64_t index;
+  float tail[3];
+  ClvHandle a;
+  OK(Clv_CreateVector(&a));
+  OK(Clv_Size(a, length, CLV_SINGLE, 0));
+  OK(SetVal_Real_Idx(a, 3, middle, 1));
+  OK(SetVal_Real_Idx(a, 4, length - 2, 1));
+  OK(Clv_Finish(a));
+  OK(Mul_Real(a, 2));
+  CHECK(sum(a) == 14);
+  OK(Max_OutReal_OutInt(a, &most, &index));
+  CHECK(most == 8 && index == length - 2);
+  OK(Copy_Vec_Idx(a, a, middle, length - 1, 1));
+  OK(Clv_ReadF32(a, tail, 3, length - 3, 3));
+  CHECK(tail[0] == 0 && tail[1] == 8 && tail[2] == 6);
+}
+
+const Test HUGE_TESTS[] = {TEST(positions_pass_32_bits, ANY_DEVICE), {0}};

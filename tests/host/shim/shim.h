@@ -1,0 +1,36 @@
+/* The controls of the shim: an OpenCL loader that passes each call on to the real one, or spoils
+   it. It exports one such structure, called `shim`. */
+
+#ifndef SHIM_H
+#define SHIM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+  FAIL_ONCE,     /* One call is refused. */
+  FAIL_FROM_NOW, /* So are all later ones, until `countdown` is set to 0. */
+  FAIL_SILENTLY, /* One command is accepted and never runs. Only its event tells. */
+} Failure;
+
+typedef struct {
+  /* The call that takes `countdown` to 0 fails with `code`, and is named in `failed`. */
+  _Atomic int64_t countdown;
+  Failure failure;
+  int32_t code;
+  const char *_Atomic failed;
+  /* Whether only the calls that use memory and queues count, and not those that prepare them. */
+  bool only_work;
+
+  /* What the devices pretend to be. */
+  bool as_gpu, without_fp64, with_other_version, without_compiler;
+  int64_t memory; /* Buffers past this many bytes in all are refused. 0 is no limit. */
+
+  /* Sees each text that goes to the compiler: sources and options. */
+  void (*on_text)(const char *text, bool is_options);
+
+  /* Kernels are not among the objects, since the library is meant to keep them. */
+  _Atomic int64_t calls, live_objects, live_bytes;
+} Shim;
+
+#endif

@@ -1,0 +1,93 @@
+/* A device without double precision. */
+
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host.h"
+#include "workload.h"
+
+static regex_t comment, doubled;
+static int sources;
+
+static void refuse_doubles(const char *text, bool is_options) {
+  regmatch_t found;
+  if (is_options) return;
+  char *code = strdup(text);
+  for (char *at = code; regexec(&comment, at, 1, &found, 0) == 0; at += found.rm_eo) {
+    memset(at + found.rm_so, ' ', (size_t)(found.rm_eo - found.rm_so));
+  }
+  const bool has_doubles = regexec(&doubled, code, 1, &found, 0) == 0;
+  if (has_doubles) printf("in a kernel: %.60s\n", code + found.rm_so);
+  CHECK(!has_doubles);
+  free(code);
+  sources++;
+}
+
+static Shim *hide_doubles(void) {
+  /* The type, its extension, and literals without a suffix. `NUMBER(…)` adds one. */
+  const char *pattern = "double|fp64|(^|[^[:alnum:]_.(]|[^R]\\()"
+                        "([0-9]+\\.[0-9]*(e[-+]?[0-9]+)?|[0-9]+e[-+]?[0-9]+|0x[0-9a-f.]+p[-+]?[0-9]+)"
+                        "([^[:alnum:].]|$)";
+  CHECK(regcomp(&comment, "//.*|/\\*[^*]*\\*/", REG_EXTENDED | REG_NEWLINE) == 0);
+  CHECK(regcomp(&doubled, pattern, REG_EXTENDED | REG_NEWLINE) == 0);
+  const char *wrong[] = {"x * 0.5;", "f(1e-3)", "= 0x1.8p+1,", "double4 x"};
+  for (int n = 0; n < COUNT(wrong); n++) CHECK(regexec(&doubled, wrong[n], 0, NULL, 0) == 0);
+
+  Shim *shim = use_shim();
+  shim->without_fp64 = true, shim->on_text = refuse_doubles;
+  return shim;
+}
+
+static void single_works_and_double_is_refused(void) {
+  hide_doubles();
+  run_workload();
+  ClvHandle a = uploaded(3, 1);
+  FAILS(Clv_Size(a, 3, CLV_DOUBLE, 0), CLV_UNSUPPORTED, "has no double precision");
+  FAILS(Clv_SetPrecision(a, CLV_DOUBLE), CLV_UNSUPPORTED, "has no double precision");
+  CHECK(is_filled(a, 3, 1));
+}
+
+/* The operands of `methods.inc`, which has a call of each method and is made from the header. */
+static bool complex_objects;
+static ClvStatus (*create)(ClvHandle *);
+static ClvCplx results[1];
+
+static ClvHandle object(void) {
+  static const float numbers[32];
+  ClvHandle handle;
+  OK(create(&handle));
+  OK(Clv_LoadMatrixF32(handle, numbers, 16 << complex_objects, 4, 4, complex_objects));
+  return handle;
+}
+
+static void check_the_status(ClvStatus status) {
+  CHECK(status == CLV_OK || status == CLV_BUILD_FAILED || status == CLV_INVALID_ARGUMENT ||
+        status == CLV_RANGE_OVERRUN);
+}
+
+/* Nothing is compiled, which would take minutes. */
+static void read_every_source(void) {
+  hide_doubles()->without_compiler = true;
+  OK(Clv_SetCacheDir(""));
+  OK(Clv_SetFusion(CLV_FUSION_OFF));
+  for (int variant = 0; variant < 4; variant++) {
+    complex_objects = variant & 1, create = variant & 2 ? Clv_CreateMatrix : Clv_CreateVector;
+#include "methods.inc"
+  }
+  printf("%d sources\n", sources);
+  CHECK(sources > 1000);
+}
+
+static void no_source_has_a_double(void) {
+  APART(read_every_source);
+  use_shim()->as_gpu = true;
+  APART(read_every_source);
+}
+
+const Test SINGLE_TESTS[] = {
+    TEST(single_works_and_double_is_refused, OPENCL),
+    TEST(no_source_has_a_double, OPENCL),
+    {0},
+};

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# usage: driver.sh FOLDER PACKAGE
+# Unpacks an OpenCL driver, for OCL_ICD_VENDORS=FOLDER/vendors. Other programs do not see it.
+set -euo pipefail
+cd "$1"
+mkdir vendors
+if [ "$2" = mesa-opencl-icd ]; then
+  apt-get -qq download "$2"
+  dpkg -x ./*.deb mesa
+  ls "$PWD"/mesa/usr/lib/*/libRusticlOpenCL.so.1 > vendors/rusticl.icd
+else
+  micromamba create -qy -p "$PWD/conda" -c conda-forge "$2"
+  cp conda/etc/OpenCL/vendors/*.icd vendors
+fi

@@ -1,0 +1,69 @@
+//! `tests/host`: the library inside other programs, under load and on drivers that fail.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use regex_lite::Regex;
+use xshell::cmd;
+
+use super::Context;
+use crate::{header, library};
+
+const GROUPS: [&str; 7] = ["guest", "exit", "threads", "memory", "limits", "cache", "single"];
+
+pub fn run(cx: &Context) -> Result<()> {
+    let host = build(cx)?;
+    cx.on_each_device(|| cx.sh.cmd(&host).args(GROUPS))
+}
+
+pub fn faults(cx: &Context) -> Result<()> {
+    let host = build(cx)?;
+    for device in cx.devices.iter().filter(|device| *device != "cpu") {
+        cmd!(cx.sh, "{host} faults").env("CLVEC_DEVICE", device).run()?;
+    }
+    Ok(())
+}
+
+/// The long forms, on the library as it is shipped.
+pub fn soak(cx: &Context) -> Result<()> {
+    let host = build(cx)?;
+    cx.sh.copy_file(library::release(&cx.sh)?, &cx.scratch)?;
+    cx.on_each_device(|| cmd!(cx.sh, "{host} --long exit threads memory cache faults"))
+}
+
+/// The program. Its folder has all that it needs, and may be copied to another machine.
+pub fn build(cx: &Context) -> Result<PathBuf> {
+    let (folder, host) = (&cx.scratch, cx.program("host"));
+    cx.sh.copy_file(&cx.library, folder)?;
+    cx.sh.write_file(folder.join("methods.inc"), method_calls(cx)?)?;
+    cmd!(cx.sh, "localedef --inputfile fr_FR --charmap ISO-8859-1 {folder}/fr_FR").run()?;
+
+    let cc = || cx.cc().args(["-std=c11", "-D_GNU_SOURCE", "-g", "-O1", "-pthread"]);
+    let shim = cc().args(["-shared", "-fPIC", "tests/host/shim/shim.c", "-ldl", "-o"]);
+    shim.arg(folder.join("libshim.so")).run()?;
+    let sources = cx.sh.read_dir("tests/host")?.into_iter();
+    let cc = cc().args(sources.filter(|path| path.extension() == Some("c".as_ref())));
+    let cc = cc.arg("-I").arg(folder).arg("-L").arg(folder);
+    cc.args(["-lclvec", "-ldl", "-lm", "-Wl,-rpath,$ORIGIN", "-o"]).arg(&host).run()?;
+    Ok(host)
+}
+
+/// A call of each method, for `single.c`.
+fn method_calls(cx: &Context) -> Result<String> {
+    let method = Regex::new(r"^ClvStatus (\w+)\((.*)\);$")?;
+    let argument = |parameter: &str| match parameter.split(' ').next() {
+        _ if parameter.contains('*') => "(void *)results",
+        Some("ClvHandle") => "object()",
+        Some("double") => "0.3",
+        _ if parameter.ends_with("phase") => "0",
+        _ => "1",
+    };
+    let mut calls = String::new();
+    for found in header::declarations(&cx.sh)?.iter().filter_map(|line| method.captures(line)) {
+        if !found[1].starts_with("Clv_") {
+            let arguments: Vec<_> = found[2].split(", ").map(argument).collect();
+            calls += &format!("check_the_status({}({}));\n", &found[1], arguments.join(", "));
+        }
+    }
+    Ok(calls)
+}
