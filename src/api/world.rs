@@ -7,8 +7,9 @@ use super::Part;
 use super::custom::Pins;
 use super::handles::Handles;
 use super::view::View;
-use crate::error::Result;
-use crate::graph::{Attempt, Graph, Stop};
+use crate::backend::is_crowded;
+use crate::error::{Result, Status};
+use crate::graph::{Attempt, Graph, RELIEFS, Stop};
 
 #[derive(Default)]
 pub struct World {
@@ -22,15 +23,32 @@ static WORLD: Lazy<Mutex<World>> = Lazy::new(Mutex::default);
 /// Runs `attempt` under the lock until it ends. It starts again after a kernel that it needs has
 /// been built, and after pending work has given back memory that it lacked.
 pub fn transact<T>(mut attempt: impl FnMut(&mut World) -> Attempt<T>) -> Result<T> {
+    // Pending work needs some room to run, so it must not wait until there is none.
+    if is_crowded() {
+        relieve();
+    }
+    loop {
+        let reliefs = RELIEFS.get();
+        let outcome = persist(&mut attempt);
+        if !outcome.as_ref().is_err_and(|error| error.status == Status::OutOfMemory) {
+            return outcome;
+        }
+        relieve();
+        if RELIEFS.get() == reliefs {
+            return outcome;
+        }
+    }
+}
+
+/// The work is not the caller's, and may be another device's, so neither are its failures.
+fn relieve() {
+    let _ = persist(&mut |world| world.graph.relieve());
+}
+
+fn persist<T>(attempt: &mut dyn FnMut(&mut World) -> Attempt<T>) -> Result<T> {
     loop {
         let mut world = WORLD.lock();
-        let outcome = match attempt(&mut world) {
-            Err(stop) if stop.is_out_of_memory() => world
-                .graph
-                .relieve()
-                .and_then(|relieved| if relieved { Ok(None) } else { Err(stop) }),
-            outcome => outcome.map(Some),
-        };
+        let outcome = attempt(&mut world);
         let busy = world.graph.take_busy();
         drop(world);
 
@@ -38,8 +56,7 @@ pub fn transact<T>(mut attempt: impl FnMut(&mut World) -> Attempt<T>) -> Result<
             device.backend()?.settle()?;
         }
         match outcome {
-            Ok(Some(result)) => return Ok(result),
-            Ok(None) => {}
+            Ok(result) => return Ok(result),
             Err(Stop::Wait(chore)) => chore()?,
             Err(Stop::Failed(error)) => return Err(error),
         }

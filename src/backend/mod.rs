@@ -22,7 +22,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use self::device::Device;
-pub use self::pool::Block;
+pub use self::pool::{Block, is_crowded};
 use crate::error::{Result, ensure};
 use crate::ir::{Axis, Leaf, Program};
 

@@ -4,6 +4,7 @@
 //! it runs before whatever writes it next.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -16,6 +17,13 @@ const SIZES_PER_DOUBLING: u64 = 16;
 /// The pool may hold this much more than twice the most that was ever in use.
 const SLACK: u64 = 64 << 20;
 
+static CROWDED: AtomicBool = AtomicBool::new(false);
+
+/// True once for each eighth of its budget that a device hands out while it is over half full.
+pub fn is_crowded() -> bool {
+    CROWDED.load(Relaxed) && CROWDED.swap(false, Relaxed)
+}
+
 #[derive(Default)]
 pub(super) struct Pool(Mutex<State>);
 
@@ -25,6 +33,8 @@ struct State {
     idle_bytes: u64,
     used_bytes: u64,
     most_used: u64,
+    /// Handed out since `CROWDED` was set.
+    recent_bytes: u64,
 }
 
 /// Memory on loan from a pool.
@@ -79,6 +89,11 @@ impl Pool {
             None => state.allocate(backend, size)?,
         };
         state.used_bytes += size;
+        state.recent_bytes += size;
+        if state.used_bytes > budget / 2 && state.recent_bytes > budget / 8 {
+            state.recent_bytes = 0;
+            CROWDED.store(true, Relaxed);
+        }
         Ok(Block { pool: self, memory, size })
     }
 

@@ -14,6 +14,7 @@ mod launch;
 mod mirror;
 mod plan;
 mod record;
+mod relief;
 mod signal;
 mod storage;
 mod value;
@@ -25,6 +26,7 @@ use smallvec::SmallVec;
 pub use buffer::{Buffer, Span};
 pub use fold::{Lines, States};
 pub use mirror::{Lookup, Miss};
+pub use relief::RELIEFS;
 pub use storage::{Range, Storage, Write};
 pub use value::Value;
 
@@ -102,34 +104,19 @@ impl Graph {
         push_weak(&mut self.written, storage);
     }
 
-    fn written(&self) -> Vec<Arc<Storage>> {
+    fn pending(&mut self) -> Vec<Arc<Storage>> {
+        self.written.retain(|weak| weak.upgrade().is_some_and(|storage| storage.stays_listed()));
         self.written.iter().filter_map(Weak::upgrade).collect()
     }
 
     /// Runs the device's pending work, except for values that were only steps on the way.
     pub fn run_pending(&mut self, device: &Device) -> Attempt<()> {
-        for storage in self.written() {
+        for storage in self.pending() {
             if storage.device == device && !storage.is_consumed() {
                 self.flush(&storage, Reason::Finish)?;
             }
         }
-        self.written.retain(|weak| weak.upgrade().is_some_and(|s| s.stays_listed(device)));
         Ok(())
-    }
-
-    /// Runs pending work that lets go of more memory than it takes. Says whether there was any.
-    pub fn relieve(&mut self) -> Attempt<bool> {
-        let mut relieved = false;
-        for storage in self.written() {
-            if !storage.is_consumed() && storage.frees_memory() {
-                match self.flush(&storage, Reason::Memory) {
-                    Ok(()) => relieved = true,
-                    Err(stop) if stop.is_out_of_memory() => {}
-                    Err(stop) => return Err(stop),
-                }
-            }
-        }
-        Ok(relieved)
     }
 }
 

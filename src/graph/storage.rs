@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::mirror::Mirror;
-use super::plan::Plan;
 use super::{Attempt, Buffer, Domain, Graph, Reason, Span, Value};
 use crate::backend::Device;
 use crate::error::Result;
@@ -63,6 +62,13 @@ pub(super) struct State {
     pinned: bool,
 }
 
+impl State {
+    /// The base, and then the patches.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        [&self.base].into_iter().chain(self.patches.iter().map(|(_, value)| value))
+    }
+}
+
 pub struct Write<'a> {
     pub storage: &'a Arc<Storage>,
     pub range: Range,
@@ -92,28 +98,11 @@ impl Storage {
         self.state.lock().consumed
     }
 
-    /// Whether it stays in `Graph::written` after the pending work of `finished` has run.
-    pub(super) fn stays_listed(&self, finished: &Device) -> bool {
+    /// Whether it stays in `Graph::written`, as it does while anything is pending on it.
+    pub(super) fn stays_listed(&self) -> bool {
         let mut state = self.state.lock();
-        state.listed = self.device != finished;
+        state.listed = state.base.location().is_none() || !state.patches.is_empty();
         state.listed
-    }
-
-    /// Whether running its pending work would let go of more memory than that takes.
-    pub(super) fn frees_memory(&self) -> bool {
-        let state = self.state.lock();
-        let freed = |value: &Value| -> u64 {
-            if let Some(span) = value.location() {
-                // Stored already, so only a patch lets go of anything, by being copied in.
-                let sole = value.holders() == 1 && Arc::strong_count(&span.buffer) == 2;
-                return if sole && value.id() != state.base.id() { span.bytes } else { 0 };
-            }
-            let plan = Plan::storing(value, false);
-            plan.entries.iter().filter_map(|e| e.last_use()).map(|span| span.buffer.bytes).sum()
-        };
-        let taken = state.base.location().map_or(self.len * self.element.bytes(), |_| 0);
-        let values = state.patches.iter().map(|(_, value)| value).chain([&state.base]);
-        values.map(freed).sum::<u64>() > taken
     }
 }
 
@@ -210,7 +199,8 @@ impl Graph {
         for Write { storage, .. } in writes.iter() {
             let state = &mut *storage.state.lock();
             if state.pinned {
-                self.apply_patches(storage, state, why)?;
+                // The call has taken effect. If this fails, the storage's next use tries again.
+                let _ = self.apply_patches(storage, state, why);
             }
         }
         Ok(())

@@ -2,9 +2,14 @@
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
+#[derive(Default)]
 pub struct Counter(AtomicI64);
 
 impl Counter {
+    pub const fn new() -> Self {
+        Self(AtomicI64::new(0))
+    }
+
     pub fn add(&self, amount: i64) {
         self.0.fetch_add(amount, Relaxed);
     }
@@ -16,7 +21,7 @@ impl Counter {
 
 macro_rules! counters {
     ($($counter:ident $name:literal),*) => {
-        $(pub static $counter: Counter = Counter(AtomicI64::new(0));)*
+        $(pub static $counter: Counter = Counter::new();)*
         pub static BY_NAME: &[(&str, &Counter)] = &[$(($name, &$counter)),*];
     };
 }
