@@ -15,6 +15,9 @@ use crate::graph::Storage;
 use crate::ir::Precision;
 use crate::process::counters::LAUNCHES;
 
+/// More than any device takes. A larger argument is refused before it is copied.
+const MOST_ARGUMENT_BYTES: usize = 1 << 20;
+
 pub enum Custom {
     Program(Arc<Program>, Vec<Handle>),
     Kernel(Box<Setup>),
@@ -168,6 +171,8 @@ pub fn set_buffer(kernel: Handle, index: i64, buffer: Handle) -> Result<()> {
 }
 
 pub fn set_bytes(kernel: Handle, index: i64, bytes: &[u8]) -> Result<()> {
+    let (len, most) = (bytes.len(), MOST_ARGUMENT_BYTES);
+    ensure!(len <= most, InvalidArgument, "{len} bytes of argument exceed the {most} allowed");
     let (argument, setting) = (Argument::Bytes(bytes.to_vec()), Setting::Bytes(bytes.to_vec()));
     with_handles(|handles| set(handles, kernel, index, &argument, setting))
 }
