@@ -1,16 +1,20 @@
 //! A compiled kernel, and giving it to the queue.
 
 use std::ffi::CStr;
+use std::hash::BuildHasher;
 use std::ptr::{null, null_mut};
 
 use bytemuck::{Pod, bytes_of};
 use opencl_sys as cl;
 use parking_lot::{Mutex, MutexGuard};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::context::{Buffer, Context};
 use super::driver::{Outcome, Raw, call, create, driver};
 use super::object::{Owned, query};
 use crate::error::{Result, Status, ensure};
+
+const MOST_CLASSES: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub enum Arg<'a> {
@@ -32,16 +36,29 @@ pub struct Grid<'a> {
     pub local_sizes: &'a [usize],
 }
 
+impl Grid<'_> {
+    /// What a driver may compile a special version of a kernel for.
+    fn class(self) -> u64 {
+        // Rounded so that PoCL's step, at 65535, falls between two classes.
+        let magnitude = self.sizes.iter().max().map(|size| (size + 1).ilog2());
+        // Without local sizes the driver derives its own.
+        let group = if self.local_sizes.is_empty() { self.sizes } else { self.local_sizes };
+        FxBuildHasher.hash_one((group, magnitude, self.offsets.iter().any(|&at| at > 0)))
+    }
+}
+
 pub struct Kernel {
     context: &'static Context,
     /// Arguments are part of a kernel's state, from when they are set until it is queued.
     kernel: Mutex<Owned>,
+    /// Of the grids that it has run on.
+    classes: Mutex<FxHashSet<u64>>,
     /// The most work items in a group of this kernel.
     pub max_group: usize,
 }
 
 /// A kernel that no other thread can give arguments to.
-pub struct Locked<'a>(&'static Context, MutexGuard<'a, Owned>);
+pub struct Locked<'a>(&'a Kernel, MutexGuard<'a, Owned>);
 
 impl Kernel {
     pub fn new(context: &'static Context, program: &Owned, name: &CStr) -> Outcome<Self> {
@@ -50,13 +67,14 @@ impl Kernel {
             let raw = create!(clCreateKernel(program.raw(), name.as_ptr()))?;
             Owned::new(raw, driver().clReleaseKernel)
         };
-        let kernel = Self { context, kernel: Mutex::new(kernel), max_group: 0 };
+        let (kernel, classes) = (Mutex::new(kernel), Mutex::default());
+        let kernel = Self { context, kernel, classes, max_group: 0 };
         let max_group = kernel.lock().group_info(cl::CL_KERNEL_WORK_GROUP_SIZE)?;
         Ok(Self { max_group, ..kernel })
     }
 
     pub fn lock(&self) -> Locked<'_> {
-        Locked(self.context, self.kernel.lock())
+        Locked(self, self.kernel.lock())
     }
 
     /// Queueing. Runs `groups` work-groups of `group` items.
@@ -81,8 +99,9 @@ impl Locked<'_> {
     }
 
     pub fn group_info<T: Pod>(&self, key: u32) -> Outcome<T> {
+        let device = self.0.context.traits.device;
         // SAFETY: the kernel is alive, and was built for this device.
-        unsafe { query!(clGetKernelWorkGroupInfo(self.raw(), self.0.traits.device.0, key)) }.value()
+        unsafe { query!(clGetKernelWorkGroupInfo(self.raw(), device.0, key)) }.value()
     }
 
     /// # Safety
@@ -113,10 +132,11 @@ impl Locked<'_> {
 
     /// # Safety
     /// All arguments were set under this lock, and the kernel stays inside their buffers.
-    pub unsafe fn enqueue(&self, Grid { offsets, sizes, local_sizes }: Grid) -> Outcome {
+    pub unsafe fn enqueue(&self, grid: Grid) -> Outcome {
+        let (Grid { offsets, sizes, local_sizes }, queue) = (grid, &self.0.context.queue);
         let list = |list: &[usize]| if list.len() == sizes.len() { list.as_ptr() } else { null() };
         // SAFETY: the caller's promise, and each list is null or has an entry for each dimension.
-        self.0.queue.submit(Vec::new(), |queue, event| unsafe {
+        queue.submit(Vec::new(), |queue, event| unsafe {
             call!(clEnqueueNDRangeKernel(
                 queue,
                 self.raw(),
@@ -128,6 +148,16 @@ impl Locked<'_> {
                 null_mut(),
                 event,
             ))
-        })
+        })?;
+        // A driver may compile now, on a thread of its own. If the program exits meanwhile, the
+        // compiler's static objects are destroyed under that thread, and it crashes.
+        let mut classes = self.0.classes.lock();
+        if classes.insert(grid.class()) {
+            queue.await_on_settling();
+        }
+        if classes.len() > MOST_CLASSES {
+            classes.clear();
+        }
+        Ok(())
     }
 }

@@ -52,6 +52,8 @@ struct Pending {
     held_bytes: usize,
     /// How many commands came before these.
     retired: u64,
+    /// The mark that the next `settle` waits for.
+    awaited: u64,
 }
 
 pub struct Queue {
@@ -118,6 +120,12 @@ impl Queue {
         pending.retired + pending.commands.len() as u64
     }
 
+    /// Makes the present API call wait, at its end, for the commands submitted so far.
+    pub fn await_on_settling(&self) {
+        let mark = self.mark();
+        self.pending.lock().awaited = mark;
+    }
+
     /// Waiting. Returns when all commands before the mark have succeeded.
     pub fn confirm(&self, mark: u64) -> Result<()> {
         loop {
@@ -154,13 +162,12 @@ impl Queue {
         self.ensure_alive()?;
         self.flush().map_err(|fault| self.lose(fault))?;
         let pending = self.pending.lock();
-        let count = pending.commands.len();
-        if count <= MOST_COMMANDS && pending.held_bytes <= MOST_HELD_BYTES {
-            return Ok(());
-        }
-        let mark = pending.retired + count.div_ceil(2) as u64;
+        let (count, retired) = (pending.commands.len(), pending.retired);
+        let is_long = count > MOST_COMMANDS || pending.held_bytes > MOST_HELD_BYTES;
+        let mark =
+            pending.awaited.max(if is_long { retired + count.div_ceil(2) as u64 } else { 0 });
         drop(pending);
-        self.confirm(mark)
+        if mark > retired { self.confirm(mark) } else { Ok(()) }
     }
 
     pub fn finish(&self) -> Result<()> {
