@@ -1,15 +1,9 @@
 // What each kernel in this folder starts with. A complex number is a `real2`.
 //
-// Given: DOUBLE, and the number of ITEMS in a work-group.
+// Given: the types REAL and REAL2, and the number of ITEMS in a work-group.
 
-#if DOUBLE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double real;
-typedef double2 real2;
-#else
-typedef float real;
-typedef float2 real2;
-#endif
+typedef REAL real;
+typedef REAL2 real2;
 
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void

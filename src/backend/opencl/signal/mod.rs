@@ -68,8 +68,9 @@ impl Key {
             Self::Filter(kernel) => kernel.source(),
             Self::Fourier(kernel) => kernel.source(),
         };
-        let double = precision == Precision::Double;
-        definitions(&[("DOUBLE", &u8::from(double)), ("ITEMS", &self.items())])
+        let [real, pair] = precision.pick(["float", "float2"], ["double", "double2"]);
+        precision.pick("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n").to_owned()
+            + &definitions(&[("REAL", &real), ("REAL2", &pair), ("ITEMS", &self.items())])
             + kernel_file!("common")
             + &body
     }
