@@ -8,7 +8,7 @@ mod program;
 
 use std::env;
 
-use program::{GENE, Tally, check, exports, is_built_in};
+use program::{GENE, Tally, check, device_is, exports};
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().expect("a setting is a whole number"))
@@ -28,7 +28,7 @@ fn shrink(mut genes: Vec<u8>, mut failure: String) -> String {
 #[test]
 fn random_programs_agree_with_the_model_fused_or_not() {
     // Elsewhere, most calls compile a kernel.
-    let (programs, calls) = if is_built_in() { (5000, 60) } else { (24, 12) };
+    let (programs, calls) = if device_is(c"is_built_in") { (5000, 60) } else { (24, 12) };
     let programs = setting("CLVEC_TEST_PROGRAMS", programs);
     let calls = setting("CLVEC_TEST_CALLS", calls);
     let first = setting("CLVEC_TEST_SEED", 0);

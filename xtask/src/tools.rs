@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
+pub const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
     CMake,
@@ -19,6 +21,8 @@ pub enum Tool {
     MinGw32,
     MinGw64,
     OpenCl,
+    /// Oclgrind, and what the rusticl of Debian 12 needs.
+    OtherDrivers,
     Python,
     Valgrind,
     Wine,
@@ -38,6 +42,10 @@ impl Tool {
             Self::MinGw32 => (has("i686-w64-mingw32-gcc"), "gcc-mingw-w64-i686-win32"),
             Self::MinGw64 => (has("x86_64-w64-mingw32-gcc"), "gcc-mingw-w64-x86-64-win32"),
             Self::OpenCl => (has_driver(sh), "pocl-opencl-icd"),
+            Self::OtherDrivers => (
+                sh.path_exists(OCLGRIND) && sh.path_exists("/usr/lib/clc"),
+                "oclgrind libclc-15 libllvmspirvlib15 libclang-cpp15 libgl1-mesa-dri",
+            ),
             Self::Valgrind => (has("valgrind"), "valgrind"),
             Self::Wine => (has("wine"), "wine wine64"),
             Self::Zip => (has("zip unzip"), "zip unzip"),

@@ -3,6 +3,7 @@
 use clvec_model::{Arg, Call, Class, Complex64, Estimate, Id, Model, Out, Refusal};
 use fastrand::Rng;
 
+use super::device_is;
 use super::exports::{CONSTRUCTORS, Export, FUNCTIONS, METHODS, Type, exports, find};
 
 /// The bytes that stand for a call. The first so many stand for the program's objects.
@@ -56,6 +57,7 @@ impl Generator {
         };
         let shape = (rng.i64(1..=3), rng.i64(1..=most_cols));
         let (precision, complex_share) = (rng.i64(0..2), [0, 1, 3, 7][rng.usize(..4)]);
+        let precision = precision * i64::from(device_is(c"fp64"));
         Self { shape, precision, complex_share, is_wild: rng.u8(..4) == 0, next_id: 0, rng }
     }
 

@@ -48,16 +48,15 @@ pub fn counter(name: &str) -> i64 {
     value
 }
 
-/// Whether new objects are on the built-in device.
-pub fn is_built_in() -> bool {
-    let (mut device, mut is_built_in) = (0, 0);
+/// A flag of the device that new objects are on.
+pub fn device_is(key: &CStr) -> bool {
+    let (mut device, mut flag) = (0, 0);
     // SAFETY: the pointers outlive the calls.
     unsafe {
         checked(ffi::Clv_GetCurrentDevice(&mut device)).unwrap();
-        checked(ffi::Clv_GetDeviceNumber(device, c"is_built_in".as_ptr(), &mut is_built_in))
-            .unwrap();
+        checked(ffi::Clv_GetDeviceNumber(device, key.as_ptr(), &mut flag)).unwrap();
     }
-    is_built_in != 0
+    flag != 0
 }
 
 impl Library {

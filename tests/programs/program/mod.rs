@@ -9,14 +9,14 @@ mod words;
 use std::collections::HashSet;
 use std::fmt;
 
-use clvec::ffi::{CLV_FUSION_ALWAYS, CLV_FUSION_OFF, CLV_INTERNAL_ERROR, CLV_OK};
+use clvec::ffi::{CLV_FUSION_ALWAYS, CLV_FUSION_OFF, CLV_INTERNAL_ERROR, CLV_OK, CLV_UNSUPPORTED};
 use clvec_model::{Call, Estimate, Id, Model, Refusal, Snapshot, compare};
 
 pub use exports::exports;
 use exports::{Export, find};
 pub use generate::GENE;
 use generate::Generator;
-pub use library::is_built_in;
+pub use library::device_is;
 use library::{Library, Reply, counter};
 
 /// What the programs so far have done.
@@ -123,6 +123,8 @@ impl Run<'_> {
         self.tally.calls += 1;
         let status = reply.status;
         match expected {
+            // The model's device has both precisions.
+            _ if status == CLV_UNSUPPORTED && !device_is(c"fp64") => self.model = None,
             Ok(results) if status == CLV_OK => {
                 self.tally.succeeded.insert(export.symbol);
                 compare(&results, &reply.results)

@@ -5,7 +5,9 @@ mod c;
 mod calls;
 mod context;
 mod csharp;
+mod drivers;
 mod examples;
+mod fuzz;
 mod host;
 mod lint;
 mod packages;
@@ -51,6 +53,7 @@ const SLOW_SUITES: &[Suite] = &[
 const LINUX_SUITES: &[Suite] = &[
     Suite { name: "host", needs: &[Tool::Locales], run: host::run },
     Suite { name: "faults", needs: &[Tool::Locales], run: host::faults },
+    Suite { name: "drivers", needs: &[Tool::Locales, Tool::OtherDrivers], run: drivers::brief },
     Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind },
     Suite {
         name: "packages",
@@ -68,6 +71,12 @@ const LINUX_SUITES: &[Suite] = &[
 /// The suites that run only when named.
 const EXTRA_SUITES: &[Suite] = &[
     Suite { name: "soak", needs: &[Tool::Locales], run: host::soak },
+    Suite {
+        name: "drivers-full",
+        needs: &[Tool::Locales, Tool::OtherDrivers],
+        run: drivers::thorough,
+    },
+    Suite { name: "fuzz", needs: &[], run: fuzz::run },
     Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size },
     Suite {
         name: "win32",

@@ -1,0 +1,118 @@
+//! The same tests on every OpenCL driver that needs no special hardware, and on none.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use xshell::{Cmd, cmd};
+
+use super::{Context, c, host};
+use crate::tools;
+
+/// The tests of `tests/host` that depend most on the driver.
+const BRIEF: [&str; 2] = ["signal_handlers_are_the_host_s", "single_works_and_double_is_refused"];
+const THOROUGH: [&str; 6] = ["guest", "exit", "threads", "memory", "cache", "single"];
+
+struct Driver {
+    name: &'static str,
+    /// From conda-forge, but for Debian's Mesa.
+    package: &'static str,
+    has_doubles: bool,
+}
+
+const DRIVERS: [Driver; 3] = [
+    Driver { name: "pocl-7.1", package: "pocl-cpu=7.1", has_doubles: true },
+    Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true },
+    Driver { name: "rusticl", package: "mesa-opencl-icd", has_doubles: false },
+];
+
+struct Matrix<'a> {
+    cx: &'a Context,
+    c_tests: PathBuf,
+    host: PathBuf,
+    thorough: bool,
+}
+
+pub fn brief(cx: &Context) -> Result<()> {
+    Matrix::new(cx, false)?.run()
+}
+
+pub fn thorough(cx: &Context) -> Result<()> {
+    Matrix::new(cx, true)?.run()
+}
+
+impl<'a> Matrix<'a> {
+    fn new(cx: &'a Context, thorough: bool) -> Result<Self> {
+        let c_tests = cx.program("tests");
+        c::build(cx, cx.cc(), &cx.library, &c_tests)?;
+        Ok(Self { cx, c_tests, host: host::build(cx)?, thorough })
+    }
+
+    fn run(&self) -> Result<()> {
+        let sh = &self.cx.sh;
+        self.without_opencl()?;
+        let _device =
+            [sh.push_env("CLVEC_DEVICE", "opencl"), sh.push_env("RUSTICL_ENABLE", "llvmpipe")];
+        self.under_oclgrind()?;
+        if self.thorough {
+            eprintln!("--- the system's driver");
+            self.on_a_driver(true)?;
+        }
+        for Driver { name, package, has_doubles } in DRIVERS {
+            eprintln!("--- {name}");
+            let folder = tools::made_by_script(sh, name, "driver.sh", &[package])?;
+            let _vendors = sh.push_env("OCL_ICD_VENDORS", folder.join("vendors"));
+            self.on_a_driver(has_doubles)?;
+        }
+        Ok(())
+    }
+
+    fn on_a_driver(&self, has_doubles: bool) -> Result<()> {
+        let sh = &self.cx.sh;
+        if !self.thorough {
+            return Ok(sh.cmd(&self.host).args(BRIEF).run()?);
+        }
+        if has_doubles {
+            sh.cmd(&self.c_tests).run()?;
+        }
+        sh.cmd(&self.host).args(THOROUGH).run()?;
+        Ok(self.cargo_test("*").run()?)
+    }
+
+    /// The default is then the built-in device, and asking for another is an error.
+    fn without_opencl(&self) -> Result<()> {
+        let (sh, scratch) = (&self.cx.sh, &self.cx.scratch);
+        let no_drivers = sh.create_dir(scratch.join("no-drivers"))?;
+        // The search for a library ends at the first file of that name, even an empty one.
+        let no_loader = scratch.join("no-loader");
+        sh.write_file(no_loader.join("libOpenCL.so.1"), "")?;
+        for (variable, folder) in [("OCL_ICD_VENDORS", no_drivers), ("LD_LIBRARY_PATH", no_loader)]
+        {
+            eprintln!("--- {}", folder.display());
+            let _variable = sh.push_env(variable, folder);
+            sh.cmd(&self.c_tests).env_remove("CLVEC_DEVICE").run()?;
+            let asking = sh.cmd(&self.host).env("CLVEC_DEVICE", "opencl").ignore_status().read()?;
+            ensure!(asking.contains("there are: clvec built-in CPU)"), "it said: {asking}");
+        }
+        Ok(())
+    }
+
+    /// The simulator checks each access of each work item. It is given the kernels of a GPU.
+    fn under_oclgrind(&self) -> Result<()> {
+        eprintln!("--- Oclgrind");
+        let (sh, log) = (&self.cx.sh, self.cx.scratch.join("oclgrind.log"));
+        let programs = if self.thorough { "200" } else { "10" };
+        let programs = self.cargo_test("programs").env("CLVEC_TEST_PROGRAMS", programs);
+        for command in [sh.cmd(&self.c_tests), programs] {
+            sh.remove_path(&log)?;
+            let command = command.env("OCL_ICD_VENDORS", tools::OCLGRIND).env("OCLGRIND_LOG", &log);
+            command.env("OCLGRIND_DATA_RACES", "1").run()?;
+            let findings = sh.read_file(&log)?;
+            ensure!(findings.is_empty(), "Oclgrind found:\n{findings}");
+        }
+        Ok(())
+    }
+
+    fn cargo_test(&self, name: &str) -> Cmd<'_> {
+        cmd!(self.cx.sh, "cargo test --quiet --workspace --exclude xtask --test {name}")
+    }
+}
