@@ -14,6 +14,12 @@ uses
 // and moves no data. IsCached changes nothing: all memory comes from the device's pool.
 
 type
+  clValue = record
+  private
+    FSlot: TclSlot;
+  {$I generated/clValue.inc}
+  end;
+
   clVector = record
   private
     FSlot: TclSlot;
@@ -50,12 +56,6 @@ type
     procedure Adopt(Src: TOpenCLMatrix);
     /// <summary>Becomes another name for Src, until either is assigned.</summary>
     procedure AssignWithoutCopy(const Src: clMatrix);
-  end;
-
-  clValue = record
-  private
-    FSlot: TclSlot;
-  {$I generated/clValue.inc}
   end;
 
 /// <summary>0, 1, .. Len - 1, on the thread's current device, in the default precision.</summary>

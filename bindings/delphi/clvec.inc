@@ -1,6 +1,10 @@
 // Compiler settings for every unit, whatever the program's own are.
 {$IFDEF FPC}
   {$MODE DELPHI}
+  {$INLINE ON} // without it, the arguments of F(x + 1, x + 2) would share a temporary
+  {$IF FPC_FULLVERSION > 30202}
+    {$WARNING clvec relies on how Free Pascal 3.2.2 keeps temporaries: run its Pascal tests}
+  {$ENDIF}
 {$ELSE}
   {$IF CompilerVersion < 34}
     {$MESSAGE FATAL 'clvec needs Delphi 10.4 or later'}

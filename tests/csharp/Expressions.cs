@@ -38,6 +38,13 @@ static class Expressions
         ["ArcTan2"] = Reals(Math.Atan2), ["LogN"] = Reals(Math.Log), ["IntPower"] = Reals(Math.Pow),
         ["Rem"] = Reals((x, y) => x % y), ["ThreshBottom"] = Reals(Math.Max), ["ThreshTop"] = Reals(Math.Min),
 
+        ["Less"] = Mask((x, y) => x < y), ["LessEqual"] = Mask((x, y) => x <= y),
+        ["Greater"] = Mask((x, y) => x > y), ["GreaterEqual"] = Mask((x, y) => x >= y),
+        ["Equal"] = Each(a => a[0] == a[1] ? 1 : 0), ["IsNan"] = Real(x => double.IsNaN(x) ? 1 : 0),
+        ["MaxEvery"] = Reals(Math.Max), ["MinEvery"] = Reals(Math.Min),
+        ["Where"] = Each(a => a[0] != 0 ? a[1] : a[2]),
+        ["ToSingle"] = Real(x => (float)x), ["ToDouble"] = Real(x => x),
+
         ["Power"] = Each(a => Complex.Pow(a[0], a[1])),
         ["AddProduct"] = Each(a => a[0] + a[1] * a[2]),
         ["AddScaled"] = Each(a => a[0] + a[1] * a[2]),
@@ -79,14 +86,16 @@ static class Expressions
         var operators = new[] { typeof(clVector), typeof(clMatrix), typeof(clValue) }
             .SelectMany(type => type.GetMethods())
             .Where(method => method.Name.StartsWith("op_") && !method.Name.EndsWith("plicit"));
-        // A negation, and four operations on seven pairs of types; a matrix also takes a vector.
-        Equal(3 * (1 + 4 * 7) + 4 * 2, operators.Select(Compare).Count(_ => true));
+        // A negation, and four operations on seven pairs of types. A vector and a matrix also take
+        // a value, as a record or an object; a matrix also takes a vector.
+        Equal(3 * (1 + 4 * 7) + 2 * 4 * 4 + 4 * 2, operators.Select(Compare).Count(_ => true));
     }
 
     public static void EveryFreeFunction()
     {
         var functions = typeof(ClMtxExpr).GetMethods(BindingFlags.Public | BindingFlags.Static);
-        var called = functions.Where(function => function.Name != "Ramp").Select(Compare).ToHashSet();
+        var called = functions.Where(function => function.Name != "Ramp" && !Shapes.Functions.Contains(function.Name))
+            .Select(Compare).ToHashSet();
         Same([], Oracles.Keys.Where(name => !name.StartsWith("op_")).Except(called));
     }
 
@@ -166,6 +175,8 @@ static class Expressions
     static Oracle Real(Func<double, double> f) => Each(a => f(a[0].Real));
 
     static Oracle Reals(Func<double, double, double> f) => Each(a => f(a[0].Real, a[1].Real));
+
+    static Oracle Mask(Func<double, double, bool> holds) => Reals((x, y) => holds(x, y) ? 1 : 0);
 
     static Oracle Over(Func<double, double> f) => Real(x => 1 / f(x));
 

@@ -11,4 +11,13 @@
   ExpectAll(PhaseSpectrum(All(Z)), 0.785398163, 'PhaseSpectrum(All(Z))');
   ExpectAll(PowerSpectrum(All(Z)), 2, 'PowerSpectrum(All(Z))');
   ExpectAll(Rem(A, 5), 1, 'Rem(A, 5)');
+  ExpectAll(A + clValue(2.0), 8, 'A + a value');
+  ExpectAll(clValue(2.0) + A, 8, 'a value + A');
+  ExpectAll(A - clValue(2.0), 4, 'A - a value');
+  ExpectAll(clValue(2.0) - A, -4, 'a value - A');
+  ExpectAll(A * clValue(2.0), 12, 'A * a value');
+  ExpectAll(clValue(2.0) * A, 12, 'a value * A');
+  ExpectAll(A / TOpenCLValue(clValue(2.0)), 3, 'A / a value object');
+  ExpectAll(TOpenCLValue(clValue(3.0)) / A, 0.5, 'a value object / A');
+  ExpectAll(MinEvery(A, clValue(2.0)), 2, 'MinEvery with a value');
   ExpectAll(A, 6, 'the operand');

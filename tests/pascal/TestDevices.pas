@@ -119,7 +119,6 @@ begin
   Expect(not Queues[0].IsMarkedThread(MainThreadID), 'a new mark replaces the old');
   Expect(Queues.Locate(MainThreadID) = Added, 'Locate');
   Expect((A.Device = BuiltIn) and (A.LocateCommandQueue = Added), 'a new object');
-  Expect(Sum(A + Ramp(2) + Ramp(2, 0, 2)), 6, 'ramps of that precision');
 
   Expect(not EnableCPUThreading, 'no queue has ImmediateExecution');
   Added.ImmediateExecution := True;
@@ -239,6 +238,7 @@ begin
   Expect(clSettings.DefaultPrecision = clDouble, 'the precision reads back');
   A.SetIt(False, [1, 2]);
   Expect((A.Device = BuiltIn) and (A.FloatPrecision = clDouble), 'a new object');
+  Expect(Sum(A + Ramp(2) + Ramp(2, 0, 2)), 6, 'ramps of that precision');
   clSettings.DefaultPrecision := clFloat;
   clSettings.SetDefaultDevice(nil);
 

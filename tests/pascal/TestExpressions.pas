@@ -101,6 +101,43 @@ begin
   ExpectReal(Select(X, 1, 2, 3), [2, 8], 'Select with a step');
 end;
 
+procedure RowsAndColumns;
+var
+  M: clMatrix;
+begin
+  M.SetIt(2, 3, False, [1, 2, 3, 3, 6, 9]);
+  ExpectReal(SumRows(M), [6, 18], 'SumRows');
+  ExpectReal(SumCols(M), [4, 8, 12], 'SumCols');
+  ExpectReal(MeanRows(M), [2, 6], 'MeanRows');
+  ExpectReal(MeanCols(M), [2, 4, 6], 'MeanCols');
+  ExpectReal(MaxRows(M), [3, 9], 'MaxRows');
+  ExpectReal(MaxCols(M), [3, 6, 9], 'MaxCols');
+  ExpectReal(MinRows(M), [1, 3], 'MinRows');
+  ExpectReal(MinCols(M), [1, 2, 3], 'MinCols');
+  ExpectReal(StdDevRows(M), [1, 3], 'StdDevRows');
+  ExpectReal(StdDevCols(Transp(M)), [1, 3], 'StdDevCols');
+  ExpectReal(BroadcastRow(Ramp(2), 3), [0, 1, 0, 1, 0, 1], 'BroadcastRow');
+  ExpectReal(BroadcastCol(Ramp(2), 3), [0, 0, 0, 1, 1, 1], 'BroadcastCol');
+end;
+
+procedure Signals;
+var
+  X: clVector;
+  M: clMatrix;
+begin
+  X.SetIt(False, [1, 2, 3, 4]);
+  M.SetIt(2, 2, False, [1, 2, 4, 8]);
+  ExpectReal(CumSum(X), [1, 3, 6, 10], 'CumSum');
+  ExpectReal(CumSum(M), [1, 3, 4, 12], 'CumSum of rows');
+  ExpectReal(Convolve(X, Ramp(2, 1, -2)), [1, 1, 1, 1, -4], 'Convolve');
+  ExpectReal(Convolve(M, Ramp(2, 1, -2)), [1, 1, -2, 4, 4, -8], 'Convolve of rows');
+  ExpectComplex(FFT(X), [10, 0, -2, 2, -2, 0, -2, -2], 'FFT');
+  ExpectComplex(FFT(M), [3, 0, -1, 0, 12, 0, -4, 0], 'FFT of rows');
+  ExpectComplex(IFFT(X), [2.5, 0, -0.5, -0.5, -0.5, 0, -0.5, 0.5], 'IFFT');
+  ExpectComplex(FFTFromReal(X), [10, 0, -2, 2, -2, 0], 'FFTFromReal');
+  ExpectReal(IFFTToReal(FFTFromReal(M), 2), [1, 2, 4, 8], 'IFFTToReal of rows');
+end;
+
 procedure Reductions;
 var
   X, Z: clVector;
@@ -138,6 +175,7 @@ begin
   X := -2.25;
   Expect(Abs(X) + Sqr(X) + Round(X) + Trunc(X) + Frac(X) + Sqrt(-X), 4.5625, 'System');
   Expect(Max(X, 1.0) + Ceil(X) + Power(X, 2) + Sign(X), 3.0625, 'Math');
+  Expect(IsNan(NaN), 'IsNan of Math');
 end;
 
 procedure RunAll;
@@ -149,6 +187,8 @@ begin
   Run('expressions of values', OfValues);
   Run('a matrix with a vector', MatrixWithVector);
   Run('functions of sequences', Sequences);
+  Run('rows and columns', RowsAndColumns);
+  Run('scans, filters and transforms', Signals);
   Run('reductions', Reductions);
   Run('scalar functions of the same names', ScalarsBesideThem);
   GetCurrentCommandQueue.UnmarkThread;

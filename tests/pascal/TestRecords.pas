@@ -66,6 +66,39 @@ begin
   ExpectReal(A, [5], 'out');
 end;
 
+procedure ExpectBoth(First, Second: TOpenCLVector);
+begin
+  ExpectReal(First, [2, 3], 'the first argument');
+  ExpectReal(Second, [3, 4], 'the second argument');
+end;
+
+/// The compiler is free to reuse a temporary once it has been converted to its object.
+procedure TemporariesAsArguments;
+var
+  X, Y: clVector;
+  M: clMatrix;
+  V: clValue;
+  Pass: Integer;
+begin
+  X := Vec([1, 2]);
+  M.SetIt(1, 2, False, [1, 2]);
+  V := clValue(1.0);
+  for Pass := 1 to 2 do
+  begin
+    ExpectBoth(X + 1, X + 2);
+    ExpectBoth(Vec([2, 3]), Vec([3, 4]));
+    ExpectBoth(Abs(Abs(X + 1)), Abs(Abs(X) + Vec([2, 2])));
+    Expect(DotProd(X + 1, X + 2), 18, 'of a function');
+    Expect(DotProd(M + 1, M + 2), 18, 'matrices');
+    Expect(Double(Rem(V + 6, V + 3)), 3, 'values');
+    ExpectReal(Y.Sub(X + 5, X * 2), [4, 3], 'of a method');
+    ExpectReal(AddProduct(X + 1, X + 2, X + 3), [14, 23], 'three of them');
+    ExpectReal(AddScaled(X + 1, X + 2, Sum(X * 3)), [29, 39], 'beside a number from another');
+    Expect(DotProd((X + 1).Sqr, (X + 2).Sqr), 180, 'as receivers');
+    ExpectReal((X + 1).Sqr + (X + 2), [7, 13], 'a receiver and an operand');
+  end;
+end;
+
 type
   THolder = class(TObject)
     Field: clVector;
@@ -249,6 +282,7 @@ procedure RunAll;
 begin
   Run('assignment copies', AssignmentCopies);
   Run('records as parameters', Parameters);
+  Run('temporaries as arguments', TemporariesAsArguments);
   Run('records in containers', Containers);
   Run('sharing and adopting', SharingAndAdopting);
   Run('views', Views);

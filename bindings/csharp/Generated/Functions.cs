@@ -394,6 +394,22 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+    public static clMatrix BroadcastCol(TOpenCLVector Col, long Count)
+    {
+        var Result = new clMatrix(Require.NotNull(Col).Device);
+        Result.BroadcastCol(Col, Count);
+        return Result;
+    }
+
+    /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+    public static clMatrix BroadcastRow(TOpenCLVector Row, long Count)
+    {
+        var Result = new clMatrix(Require.NotNull(Row).Device);
+        Result.BroadcastRow(Row, Count);
+        return Result;
+    }
+
     /// <summary>The real cube root, or the principal one of z.</summary>
     public static clVector Cbrt(TOpenCLVector X)
     {
@@ -683,6 +699,94 @@ public static partial class ClMtxExpr
     {
         var Result = new clVector(Require.NotNull(X).Device);
         Result.DownSample(X, Factor, Phase);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clVector Equal(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clVector Equal(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clMatrix Equal(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clMatrix Equal(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clValue Equal(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clValue Equal(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clVector Equal(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clMatrix Equal(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clVector Equal(TOpenCLVector X, TCplx Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clMatrix Equal(TOpenCLMatrix X, TCplx Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+    public static clValue Equal(TOpenCLValue X, TCplx Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Equal(X, Y);
         return Result;
     }
 
@@ -998,6 +1102,134 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clVector Greater(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clVector Greater(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clMatrix Greater(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clMatrix Greater(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clValue Greater(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clValue Greater(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clVector Greater(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is greater than the second, else 0.</summary>
+    public static clMatrix Greater(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Greater(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clVector GreaterEqual(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clVector GreaterEqual(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clMatrix GreaterEqual(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clMatrix GreaterEqual(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clValue GreaterEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clValue GreaterEqual(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clVector GreaterEqual(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at least the second, else 0.</summary>
+    public static clMatrix GreaterEqual(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.GreaterEqual(X, Y);
+        return Result;
+    }
+
     /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
     public static clVector IFFT(TOpenCLVector X)
     {
@@ -1174,6 +1406,158 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public static clVector IsNan(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.IsNan(X);
+        return Result;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public static clMatrix IsNan(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.IsNan(X);
+        return Result;
+    }
+
+    /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+    public static clValue IsNan(TOpenCLValue X)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.IsNan(X);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clVector Less(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clVector Less(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clMatrix Less(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clMatrix Less(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clValue Less(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clValue Less(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clVector Less(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is less than the second, else 0.</summary>
+    public static clMatrix Less(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.Less(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clVector LessEqual(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clVector LessEqual(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clMatrix LessEqual(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clMatrix LessEqual(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clValue LessEqual(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clValue LessEqual(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clVector LessEqual(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
+    /// <summary>1 where the first operand is at most the second, else 0.</summary>
+    public static clMatrix LessEqual(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.LessEqual(X, Y);
+        return Result;
+    }
+
     /// <summary>The natural logarithm.</summary>
     public static clVector Ln(TOpenCLVector X)
     {
@@ -1300,6 +1684,86 @@ public static partial class ClMtxExpr
         return Require.NotNull(X).Max();
     }
 
+    /// <summary>The greatest element of each column of Src.</summary>
+    public static clVector MaxCols(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MaxCols(Src);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clVector MaxEvery(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clVector MaxEvery(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MaxEvery(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MaxEvery(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clValue MaxEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clValue MaxEvery(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clVector MaxEvery(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MaxEvery(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MaxEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The greatest element of each row of Src.</summary>
+    public static clVector MaxRows(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MaxRows(Src);
+        return Result;
+    }
+
     /// <summary>The element of greatest modulus, then of greatest phase. The out form returns its position.</summary>
     public static TCplx Maxc(TOpenCLMtxVec X)
     {
@@ -1312,6 +1776,22 @@ public static partial class ClMtxExpr
         return Require.NotNull(X).Mean();
     }
 
+    /// <summary>The mean of each column of Src.</summary>
+    public static clVector MeanCols(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MeanCols(Src);
+        return Result;
+    }
+
+    /// <summary>The mean of each row of Src.</summary>
+    public static clVector MeanRows(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MeanRows(Src);
+        return Result;
+    }
+
     /// <summary>The mean of complex elements.</summary>
     public static TCplx Meanc(TOpenCLMtxVec X)
     {
@@ -1322,6 +1802,86 @@ public static partial class ClMtxExpr
     public static double Min(TOpenCLMtxVec X)
     {
         return Require.NotNull(X).Min();
+    }
+
+    /// <summary>The least element of each column of Src.</summary>
+    public static clVector MinCols(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MinCols(Src);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clVector MinEvery(TOpenCLVector X, TOpenCLVector Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clVector MinEvery(TOpenCLVector X, double Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MinEvery(TOpenCLMatrix X, TOpenCLMatrix Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MinEvery(TOpenCLMatrix X, double Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clValue MinEvery(TOpenCLValue X, TOpenCLValue Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clValue MinEvery(TOpenCLValue X, double Y)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clVector MinEvery(TOpenCLVector X, TOpenCLValue Y)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+    public static clMatrix MinEvery(TOpenCLMatrix X, TOpenCLValue Y)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.MinEvery(X, Y);
+        return Result;
+    }
+
+    /// <summary>The least element of each row of Src.</summary>
+    public static clVector MinRows(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.MinRows(Src);
+        return Result;
     }
 
     /// <summary>The element of least modulus, then of least phase. The out form returns its position.</summary>
@@ -1950,10 +2510,34 @@ public static partial class ClMtxExpr
         return Require.NotNull(X).StdDev();
     }
 
+    /// <summary>The sample standard deviation of each column of Src.</summary>
+    public static clVector StdDevCols(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.StdDevCols(Src);
+        return Result;
+    }
+
+    /// <summary>The sample standard deviation of each row of Src.</summary>
+    public static clVector StdDevRows(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.StdDevRows(Src);
+        return Result;
+    }
+
     /// <summary>The sum of the elements; 0 if there are none.</summary>
     public static double Sum(TOpenCLMtxVec X)
     {
         return Require.NotNull(X).Sum();
+    }
+
+    /// <summary>The sum of each column of Src.</summary>
+    public static clVector SumCols(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.SumCols(Src);
+        return Result;
     }
 
     /// <summary>The sum of the squared moduli.</summary>
@@ -1962,6 +2546,14 @@ public static partial class ClMtxExpr
         using var Temp = new clVector(Require.NotNull(X).Device);
         Temp.PowerSpectrum(X);
         return Temp.Sum();
+    }
+
+    /// <summary>The sum of each row of Src.</summary>
+    public static clVector SumRows(TOpenCLMatrix Src)
+    {
+        var Result = new clVector(Require.NotNull(Src).Device);
+        Result.SumRows(Src);
+        return Result;
     }
 
     /// <summary>The sum of complex elements.</summary>
@@ -2066,6 +2658,54 @@ public static partial class ClMtxExpr
         return Result;
     }
 
+    /// <summary>A copy in double precision.</summary>
+    public static clVector ToDouble(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.ToDouble(X);
+        return Result;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public static clMatrix ToDouble(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.ToDouble(X);
+        return Result;
+    }
+
+    /// <summary>A copy in double precision.</summary>
+    public static clValue ToDouble(TOpenCLValue X)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.ToDouble(X);
+        return Result;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public static clVector ToSingle(TOpenCLVector X)
+    {
+        var Result = new clVector(Require.NotNull(X).Device);
+        Result.ToSingle(X);
+        return Result;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public static clMatrix ToSingle(TOpenCLMatrix X)
+    {
+        var Result = new clMatrix(Require.NotNull(X).Device);
+        Result.ToSingle(X);
+        return Result;
+    }
+
+    /// <summary>A copy in single precision, rounded to nearest.</summary>
+    public static clValue ToSingle(TOpenCLValue X)
+    {
+        var Result = new clValue(Require.NotNull(X).Device);
+        Result.ToSingle(X);
+        return Result;
+    }
+
     /// <summary>The transpose, with no conjugation.</summary>
     public static clMatrix Transp(TOpenCLMatrix X)
     {
@@ -2103,6 +2743,174 @@ public static partial class ClMtxExpr
     {
         var Result = new clVector(Require.NotNull(X).Device);
         Result.UpSample(X, Factor, Phase);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, TOpenCLVector B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, double B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, TCplx B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, double A, TOpenCLVector B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, TCplx A, TOpenCLVector B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, double A, double B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clVector Where(TOpenCLVector Mask, TCplx A, TCplx B)
+    {
+        var Result = new clVector(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, TOpenCLMatrix B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, double B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, TCplx B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, double A, TOpenCLMatrix B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, TCplx A, TOpenCLMatrix B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, double A, double B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clMatrix Where(TOpenCLMatrix Mask, TCplx A, TCplx B)
+    {
+        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, TOpenCLValue B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, double B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, TCplx B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, double A, TOpenCLValue B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, TCplx A, TOpenCLValue B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, double A, double B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
+        return Result;
+    }
+
+    /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+    public static clValue Where(TOpenCLValue Mask, TCplx A, TCplx B)
+    {
+        var Result = new clValue(Require.NotNull(Mask).Device);
+        Result.Where(Mask, A, B);
         return Result;
     }
 }

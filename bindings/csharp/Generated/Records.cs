@@ -4864,6 +4864,18 @@ public unsafe partial class clVector
     /// <summary>a + b, element by element, as a new record.</summary>
     public static clVector operator +(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
 
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clVector operator +(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clVector operator +(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clVector operator +(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clVector operator +(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+
     /// <summary>a - b, element by element, as a new record.</summary>
     public static clVector operator -(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
 
@@ -4884,6 +4896,18 @@ public unsafe partial class clVector
 
     /// <summary>a - b, element by element, as a new record.</summary>
     public static clVector operator -(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clVector operator -(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clVector operator -(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clVector operator -(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clVector operator -(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
     public static clVector operator *(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
@@ -4906,6 +4930,18 @@ public unsafe partial class clVector
     /// <summary>a * b, element by element, as a new record.</summary>
     public static clVector operator *(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
 
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clVector operator *(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clVector operator *(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clVector operator *(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clVector operator *(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+
     /// <summary>a / b, element by element, as a new record.</summary>
     public static clVector operator /(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
 
@@ -4926,6 +4962,18 @@ public unsafe partial class clVector
 
     /// <summary>a / b, element by element, as a new record.</summary>
     public static clVector operator /(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clVector operator /(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clVector operator /(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clVector operator /(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clVector operator /(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
 }
 
 public unsafe partial class clMatrix
@@ -9830,6 +9878,18 @@ public unsafe partial class clMatrix
     /// <summary>a + b, element by element, as a new record.</summary>
     public static clMatrix operator +(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
 
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clMatrix operator +(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clMatrix operator +(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clMatrix operator +(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+
+    /// <summary>a + b, element by element, as a new record.</summary>
+    public static clMatrix operator +(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+
     /// <summary>a - b, element by element, as a new record.</summary>
     public static clMatrix operator -(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
 
@@ -9856,6 +9916,18 @@ public unsafe partial class clMatrix
 
     /// <summary>a - b, element by element, as a new record.</summary>
     public static clMatrix operator -(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clMatrix operator -(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clMatrix operator -(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clMatrix operator -(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+
+    /// <summary>a - b, element by element, as a new record.</summary>
+    public static clMatrix operator -(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
     public static clMatrix operator *(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
@@ -9884,6 +9956,18 @@ public unsafe partial class clMatrix
     /// <summary>a * b, element by element, as a new record.</summary>
     public static clMatrix operator *(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
 
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clMatrix operator *(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clMatrix operator *(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clMatrix operator *(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+
+    /// <summary>a * b, element by element, as a new record.</summary>
+    public static clMatrix operator *(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+
     /// <summary>a / b, element by element, as a new record.</summary>
     public static clMatrix operator /(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
 
@@ -9910,6 +9994,18 @@ public unsafe partial class clMatrix
 
     /// <summary>a / b, element by element, as a new record.</summary>
     public static clMatrix operator /(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clMatrix operator /(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clMatrix operator /(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clMatrix operator /(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+
+    /// <summary>a / b, element by element, as a new record.</summary>
+    public static clMatrix operator /(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
 }
 
 public unsafe partial class clValue

@@ -44,6 +44,22 @@
     class operator Subtract(const A: TCplx; const B: clMatrix): clMatrix;
     class operator Multiply(const A: TCplx; const B: clMatrix): clMatrix;
     class operator Divide(const A: TCplx; const B: clMatrix): clMatrix;
+    class operator Add(const A: clMatrix; const B: clValue): clMatrix;
+    class operator Subtract(const A: clMatrix; const B: clValue): clMatrix;
+    class operator Multiply(const A: clMatrix; const B: clValue): clMatrix;
+    class operator Divide(const A: clMatrix; const B: clValue): clMatrix;
+    class operator Add(const A: clValue; const B: clMatrix): clMatrix;
+    class operator Subtract(const A: clValue; const B: clMatrix): clMatrix;
+    class operator Multiply(const A: clValue; const B: clMatrix): clMatrix;
+    class operator Divide(const A: clValue; const B: clMatrix): clMatrix;
+    class operator Add(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+    class operator Subtract(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+    class operator Multiply(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+    class operator Divide(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+    class operator Add(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+    class operator Subtract(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+    class operator Multiply(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+    class operator Divide(const A: TOpenCLValue; const B: clMatrix): clMatrix;
     class operator Add(const A: clMatrix; const B: TOpenCLMtxVec): clMatrix;
     class operator Subtract(const A: clMatrix; const B: TOpenCLMtxVec): clMatrix;
     class operator Multiply(const A: clMatrix; const B: TOpenCLMtxVec): clMatrix;
@@ -65,9 +81,9 @@
     class operator Multiply(const A: clMatrix; const B: clMatrix): clMatrix;
     class operator Divide(const A: clMatrix; const B: clMatrix): clMatrix;
     class operator Negative(const A: clMatrix): clMatrix;
-    class operator Implicit(const A: clMatrix): TOpenCLBase;
-    class operator Implicit(const A: clMatrix): TOpenCLMtxVec;
-    class operator Implicit(const A: clMatrix): TOpenCLMatrix;
+    class operator Implicit(const A: clMatrix): TOpenCLBase; {$IFDEF FPC}inline;{$ENDIF}
+    class operator Implicit(const A: clMatrix): TOpenCLMtxVec; {$IFDEF FPC}inline;{$ENDIF}
+    class operator Implicit(const A: clMatrix): TOpenCLMatrix; {$IFDEF FPC}inline;{$ENDIF}
     class operator Explicit(const A: TOpenCLMtxVec): clMatrix;
     class operator Explicit(const A: clMatrix): TSingleArray;
     class operator Explicit(const A: clMatrix): TDoubleArray;

@@ -678,6 +678,34 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function BroadcastCol(const Col: TOpenCLVector; Count: Int64): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Col);
+  try
+    Fresh.BroadcastCol(Col, Count);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function BroadcastRow(const Row: TOpenCLVector; Count: Int64): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Row);
+  try
+    Fresh.BroadcastRow(Row, Count);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Cbrt(const X: TOpenCLVector): clVector;
 var
   Fresh: TOpenCLVector;
@@ -1171,6 +1199,160 @@ begin
   Fresh := TOpenCLVector.CreateBeside(X);
   try
     Fresh.DownSample(X, Factor, Phase);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLVector; const Y: TCplx): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLMatrix; const Y: TCplx): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Equal(const X: TOpenCLValue; const Y: TCplx): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Equal(X, Y);
   except
     Fresh.Free;
     raise;
@@ -1724,6 +1906,230 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function Greater(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Greater(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Greater(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function GreaterEqual(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.GreaterEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function IFFT(const X: TOpenCLVector): clVector;
 var
   Fresh: TOpenCLVector;
@@ -2032,6 +2438,272 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function IsNan(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.IsNan(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IsNan(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.IsNan(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function IsNan(const X: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.IsNan(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Less(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.Less(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function LessEqual(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.LessEqual(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Ln(const X: TOpenCLVector): clVector;
 var
   Fresh: TOpenCLVector;
@@ -2247,6 +2919,146 @@ begin
   Result := X.Max();
 end;
 
+function MaxCols(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MaxCols(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxEvery(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MaxEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MaxRows(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MaxRows(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Maxc(const X: TOpenCLMtxVec): TCplx;
 begin
   Result := X.Maxc();
@@ -2257,6 +3069,34 @@ begin
   Result := X.Mean();
 end;
 
+function MeanCols(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MeanCols(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MeanRows(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MeanRows(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Meanc(const X: TOpenCLMtxVec): TCplx;
 begin
   Result := X.Meanc();
@@ -2265,6 +3105,146 @@ end;
 function Min(const X: TOpenCLMtxVec): Double;
 begin
   Result := X.Min();
+end;
+
+function MinCols(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MinCols(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLVector; const Y: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLVector; Y: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLMatrix; Y: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLValue; const Y: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLValue; Y: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLVector; const Y: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinEvery(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.MinEvery(X, Y);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function MinRows(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.MinRows(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
 end;
 
 function Minc(const X: TOpenCLMtxVec): TCplx;
@@ -3323,9 +4303,51 @@ begin
   Result := X.StdDev();
 end;
 
+function StdDevCols(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.StdDevCols(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function StdDevRows(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.StdDevRows(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Sum(const X: TOpenCLMtxVec): Double;
 begin
   Result := X.Sum();
+end;
+
+function SumCols(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.SumCols(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
 end;
 
 function SumOfSquares(const X: TOpenCLMtxVec): Double;
@@ -3339,6 +4361,20 @@ begin
   finally
     Temp.Free;
   end;
+end;
+
+function SumRows(const Src: TOpenCLMatrix): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Src);
+  try
+    Fresh.SumRows(Src);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
 end;
 
 function Sumc(const X: TOpenCLMtxVec): TCplx;
@@ -3514,6 +4550,90 @@ begin
   Result.FSlot.Put(Fresh);
 end;
 
+function ToDouble(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.ToDouble(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function ToDouble(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.ToDouble(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function ToDouble(const X: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.ToDouble(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function ToSingle(const X: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(X);
+  try
+    Fresh.ToSingle(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function ToSingle(const X: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(X);
+  try
+    Fresh.ToSingle(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function ToSingle(const X: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(X);
+  try
+    Fresh.ToSingle(X);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
 function Transp(const X: TOpenCLMatrix): clMatrix;
 var
   Fresh: TOpenCLMatrix;
@@ -3577,6 +4697,300 @@ begin
   Fresh := TOpenCLVector.CreateBeside(X);
   try
     Fresh.UpSample(X, Factor, Phase);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; const B: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; B: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; const B: TCplx): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; A: Double; const B: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; const A: TCplx; const B: TOpenCLVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; A: Double; B: Double): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLVector; const A: TCplx; const B: TCplx): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; const B: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; B: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; const B: TCplx): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; A: Double; const B: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; const A: TCplx; const B: TOpenCLMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; A: Double; B: Double): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLMatrix; const A: TCplx; const B: TCplx): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; B: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TCplx): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; A: Double; const B: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TOpenCLValue): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; A: Double; B: Double): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TCplx): clValue;
+var
+  Fresh: TOpenCLValue;
+begin
+  Fresh := TOpenCLValue.CreateBeside(Mask);
+  try
+    Fresh.Where(Mask, A, B);
   except
     Fresh.Free;
     raise;
@@ -3910,6 +5324,230 @@ begin
 end;
 
 class operator clVector.Divide(const A: TCplx; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.DivideBy(A, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Add(const A: clVector; const B: clValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Add(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Subtract(const A: clVector; const B: clValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Sub(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Multiply(const A: clVector; const B: clValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Mul(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Divide(const A: clVector; const B: clValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Divide(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Add(const A: clValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.Add(B.Wrapped, A.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Subtract(const A: clValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.SubFrom(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Multiply(const A: clValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.Mul(B.Wrapped, A.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Divide(const A: clValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.DivideBy(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Add(const A: clVector; const B: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Add(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Subtract(const A: clVector; const B: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Sub(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Multiply(const A: clVector; const B: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Mul(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Divide(const A: clVector; const B: TOpenCLValue): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(A.Wrapped);
+  try
+    Fresh.Divide(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Add(const A: TOpenCLValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.Add(B.Wrapped, A);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Subtract(const A: TOpenCLValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.SubFrom(A, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Multiply(const A: TOpenCLValue; const B: clVector): clVector;
+var
+  Fresh: TOpenCLVector;
+begin
+  Fresh := TOpenCLVector.CreateBeside(B.Wrapped);
+  try
+    Fresh.Mul(B.Wrapped, A);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clVector.Divide(const A: TOpenCLValue; const B: clVector): clVector;
 var
   Fresh: TOpenCLVector;
 begin
@@ -7945,6 +9583,230 @@ begin
 end;
 
 class operator clMatrix.Divide(const A: TCplx; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.DivideBy(A, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Add(const A: clMatrix; const B: clValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Add(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Subtract(const A: clMatrix; const B: clValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Sub(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Multiply(const A: clMatrix; const B: clValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Mul(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Divide(const A: clMatrix; const B: clValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Divide(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Add(const A: clValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.Add(B.Wrapped, A.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Subtract(const A: clValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.SubFrom(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Multiply(const A: clValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.Mul(B.Wrapped, A.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Divide(const A: clValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.DivideBy(A.Wrapped, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Add(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Add(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Subtract(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Sub(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Multiply(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Mul(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Divide(const A: clMatrix; const B: TOpenCLValue): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(A.Wrapped);
+  try
+    Fresh.Divide(A.Wrapped, B);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Add(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.Add(B.Wrapped, A);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Subtract(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.SubFrom(A, B.Wrapped);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Multiply(const A: TOpenCLValue; const B: clMatrix): clMatrix;
+var
+  Fresh: TOpenCLMatrix;
+begin
+  Fresh := TOpenCLMatrix.CreateBeside(B.Wrapped);
+  try
+    Fresh.Mul(B.Wrapped, A);
+  except
+    Fresh.Free;
+    raise;
+  end;
+  Result.FSlot.Put(Fresh);
+end;
+
+class operator clMatrix.Divide(const A: TOpenCLValue; const B: clMatrix): clMatrix;
 var
   Fresh: TOpenCLMatrix;
 begin

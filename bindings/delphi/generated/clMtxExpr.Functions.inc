@@ -95,6 +95,10 @@ function ArcTanh(const X: TOpenCLVector): clVector; overload;
 function ArcTanh(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>The inverse hyperbolic tangent.</summary>
 function ArcTanh(const X: TOpenCLValue): clValue; overload;
+/// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
+function BroadcastCol(const Col: TOpenCLVector; Count: Int64): clMatrix; overload;
+/// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
+function BroadcastRow(const Row: TOpenCLVector; Count: Int64): clMatrix; overload;
 /// <summary>The real cube root, or the principal one of z.</summary>
 function Cbrt(const X: TOpenCLVector): clVector; overload;
 /// <summary>The real cube root, or the principal one of z.</summary>
@@ -169,6 +173,28 @@ function DotProd(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec): Double; overlo
 function DotProdc(const X: TOpenCLMtxVec; const Y: TOpenCLMtxVec; ConjY: Boolean = False): TCplx; overload;
 /// <summary>Takes the elements at k * Factor + Phase. Len counts source elements.</summary>
 function DownSample(const X: TOpenCLMtxVec; Factor: Int64; Phase: Int64 = 0): clVector; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLVector; const Y: TCplx): clVector; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLMatrix; const Y: TCplx): clMatrix; overload;
+/// <summary>1 where the operands are equal, else 0. The result is real.</summary>
+function Equal(const X: TOpenCLValue; const Y: TCplx): clValue; overload;
 /// <summary>The error function.</summary>
 function Erf(const X: TOpenCLVector): clVector; overload;
 /// <summary>The error function.</summary>
@@ -247,6 +273,38 @@ function Frac(const X: TOpenCLVector): clVector; overload;
 function Frac(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>x - trunc(x), for each part.</summary>
 function Frac(const X: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>1 where the first operand is greater than the second, else 0.</summary>
+function Greater(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>1 where the first operand is at least the second, else 0.</summary>
+function GreaterEqual(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
 /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
 function IFFT(const X: TOpenCLVector): clVector; overload;
 /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
@@ -291,6 +349,44 @@ function InvSqrt(const X: TOpenCLVector): clVector; overload;
 function InvSqrt(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>1 / sqrt(x).</summary>
 function InvSqrt(const X: TOpenCLValue): clValue; overload;
+/// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+function IsNan(const X: TOpenCLVector): clVector; overload;
+/// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+function IsNan(const X: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
+function IsNan(const X: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>1 where the first operand is less than the second, else 0.</summary>
+function Less(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>1 where the first operand is at most the second, else 0.</summary>
+function LessEqual(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
 /// <summary>The natural logarithm.</summary>
 function Ln(const X: TOpenCLVector): clVector; overload;
 /// <summary>The natural logarithm.</summary>
@@ -323,14 +419,58 @@ function Mag(const X: TOpenCLMatrix): clMatrix; overload;
 function Mag(const X: TOpenCLValue): clValue; overload;
 /// <summary>The greatest element, and the position of the first such. Any NaN wins.</summary>
 function Max(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The greatest element of each column of Src.</summary>
+function MaxCols(const Src: TOpenCLMatrix): clVector; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>The greater of two operands at each position. Any NaN wins.</summary>
+function MaxEvery(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
+/// <summary>The greatest element of each row of Src.</summary>
+function MaxRows(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The element of greatest modulus, then of greatest phase. The out form returns its position.</summary>
 function Maxc(const X: TOpenCLMtxVec): TCplx; overload;
 /// <summary>The sum of the elements over their number.</summary>
 function Mean(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The mean of each column of Src.</summary>
+function MeanCols(const Src: TOpenCLMatrix): clVector; overload;
+/// <summary>The mean of each row of Src.</summary>
+function MeanRows(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The mean of complex elements.</summary>
 function Meanc(const X: TOpenCLMtxVec): TCplx; overload;
 /// <summary>The least element, and the position of the first such. Any NaN wins.</summary>
 function Min(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The least element of each column of Src.</summary>
+function MinCols(const Src: TOpenCLMatrix): clVector; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLVector; const Y: TOpenCLVector): clVector; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLVector; Y: Double): clVector; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLMatrix; const Y: TOpenCLMatrix): clMatrix; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLMatrix; Y: Double): clMatrix; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLValue; const Y: TOpenCLValue): clValue; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLValue; Y: Double): clValue; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLVector; const Y: TOpenCLValue): clVector; overload;
+/// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
+function MinEvery(const X: TOpenCLMatrix; const Y: TOpenCLValue): clMatrix; overload;
+/// <summary>The least element of each row of Src.</summary>
+function MinRows(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The element of least modulus, then of least phase. The out form returns its position.</summary>
 function Minc(const X: TOpenCLMtxVec): TCplx; overload;
 /// <summary>Multiplies by i.</summary>
@@ -491,10 +631,18 @@ function Sqrt(const X: TOpenCLMatrix): clMatrix; overload;
 function Sqrt(const X: TOpenCLValue): clValue; overload;
 /// <summary>The sample standard deviation (over n - 1), from the data or from the caller's sums.</summary>
 function StdDev(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The sample standard deviation of each column of Src.</summary>
+function StdDevCols(const Src: TOpenCLMatrix): clVector; overload;
+/// <summary>The sample standard deviation of each row of Src.</summary>
+function StdDevRows(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The sum of the elements; 0 if there are none.</summary>
 function Sum(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The sum of each column of Src.</summary>
+function SumCols(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The sum of the squared moduli.</summary>
 function SumOfSquares(const X: TOpenCLMtxVec): Double; overload;
+/// <summary>The sum of each row of Src.</summary>
+function SumRows(const Src: TOpenCLMatrix): clVector; overload;
 /// <summary>The sum of complex elements.</summary>
 function Sumc(const X: TOpenCLMtxVec): TCplx; overload;
 /// <summary>The tangent.</summary>
@@ -521,6 +669,18 @@ function ThreshTop(const X: TOpenCLVector; Value: Double): clVector; overload;
 function ThreshTop(const X: TOpenCLMatrix; Value: Double): clMatrix; overload;
 /// <summary>Lowers x, or the modulus of z, to at most Value.</summary>
 function ThreshTop(const X: TOpenCLValue; Value: Double): clValue; overload;
+/// <summary>A copy in double precision.</summary>
+function ToDouble(const X: TOpenCLVector): clVector; overload;
+/// <summary>A copy in double precision.</summary>
+function ToDouble(const X: TOpenCLMatrix): clMatrix; overload;
+/// <summary>A copy in double precision.</summary>
+function ToDouble(const X: TOpenCLValue): clValue; overload;
+/// <summary>A copy in single precision, rounded to nearest.</summary>
+function ToSingle(const X: TOpenCLVector): clVector; overload;
+/// <summary>A copy in single precision, rounded to nearest.</summary>
+function ToSingle(const X: TOpenCLMatrix): clMatrix; overload;
+/// <summary>A copy in single precision, rounded to nearest.</summary>
+function ToSingle(const X: TOpenCLValue): clValue; overload;
 /// <summary>The transpose, with no conjugation.</summary>
 function Transp(const X: TOpenCLMatrix): clMatrix; overload;
 /// <summary>Rounds each part towards zero.</summary>
@@ -531,3 +691,45 @@ function Trunc(const X: TOpenCLMatrix): clMatrix; overload;
 function Trunc(const X: TOpenCLValue): clValue; overload;
 /// <summary>Puts element k at k * Factor + Phase, with zeros between. Len counts source elements.</summary>
 function UpSample(const X: TOpenCLMtxVec; Factor: Int64; Phase: Int64 = 0): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; const B: TOpenCLVector): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; B: Double): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; const A: TOpenCLVector; const B: TCplx): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; A: Double; const B: TOpenCLVector): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; const A: TCplx; const B: TOpenCLVector): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; A: Double; B: Double): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLVector; const A: TCplx; const B: TCplx): clVector; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; const B: TOpenCLMatrix): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; B: Double): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; const A: TOpenCLMatrix; const B: TCplx): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; A: Double; const B: TOpenCLMatrix): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; const A: TCplx; const B: TOpenCLMatrix): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; A: Double; B: Double): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLMatrix; const A: TCplx; const B: TCplx): clMatrix; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TOpenCLValue): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; B: Double): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; const A: TOpenCLValue; const B: TCplx): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; A: Double; const B: TOpenCLValue): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TOpenCLValue): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; A: Double; B: Double): clValue; overload;
+/// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
+function Where(const Mask: TOpenCLValue; const A: TCplx; const B: TCplx): clValue; overload;

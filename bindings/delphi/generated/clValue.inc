@@ -49,8 +49,8 @@
     class operator Multiply(const A: clValue; const B: clValue): clValue;
     class operator Divide(const A: clValue; const B: clValue): clValue;
     class operator Negative(const A: clValue): clValue;
-    class operator Implicit(const A: clValue): TOpenCLBase;
-    class operator Implicit(const A: clValue): TOpenCLValue;
+    class operator Implicit(const A: clValue): TOpenCLBase; {$IFDEF FPC}inline;{$ENDIF}
+    class operator Implicit(const A: clValue): TOpenCLValue; {$IFDEF FPC}inline;{$ENDIF}
     class operator Explicit(const A: TOpenCLValue): clValue;
     class operator Explicit(const A: Double): clValue;
     class operator Explicit(const A: clValue): Double;

@@ -40,6 +40,22 @@
     class operator Subtract(const A: TCplx; const B: clVector): clVector;
     class operator Multiply(const A: TCplx; const B: clVector): clVector;
     class operator Divide(const A: TCplx; const B: clVector): clVector;
+    class operator Add(const A: clVector; const B: clValue): clVector;
+    class operator Subtract(const A: clVector; const B: clValue): clVector;
+    class operator Multiply(const A: clVector; const B: clValue): clVector;
+    class operator Divide(const A: clVector; const B: clValue): clVector;
+    class operator Add(const A: clValue; const B: clVector): clVector;
+    class operator Subtract(const A: clValue; const B: clVector): clVector;
+    class operator Multiply(const A: clValue; const B: clVector): clVector;
+    class operator Divide(const A: clValue; const B: clVector): clVector;
+    class operator Add(const A: clVector; const B: TOpenCLValue): clVector;
+    class operator Subtract(const A: clVector; const B: TOpenCLValue): clVector;
+    class operator Multiply(const A: clVector; const B: TOpenCLValue): clVector;
+    class operator Divide(const A: clVector; const B: TOpenCLValue): clVector;
+    class operator Add(const A: TOpenCLValue; const B: clVector): clVector;
+    class operator Subtract(const A: TOpenCLValue; const B: clVector): clVector;
+    class operator Multiply(const A: TOpenCLValue; const B: clVector): clVector;
+    class operator Divide(const A: TOpenCLValue; const B: clVector): clVector;
     class operator Add(const A: clVector; const B: TOpenCLMtxVec): clVector;
     class operator Subtract(const A: clVector; const B: TOpenCLMtxVec): clVector;
     class operator Multiply(const A: clVector; const B: TOpenCLMtxVec): clVector;
@@ -53,9 +69,9 @@
     class operator Multiply(const A: clVector; const B: clVector): clVector;
     class operator Divide(const A: clVector; const B: clVector): clVector;
     class operator Negative(const A: clVector): clVector;
-    class operator Implicit(const A: clVector): TOpenCLBase;
-    class operator Implicit(const A: clVector): TOpenCLMtxVec;
-    class operator Implicit(const A: clVector): TOpenCLVector;
+    class operator Implicit(const A: clVector): TOpenCLBase; {$IFDEF FPC}inline;{$ENDIF}
+    class operator Implicit(const A: clVector): TOpenCLMtxVec; {$IFDEF FPC}inline;{$ENDIF}
+    class operator Implicit(const A: clVector): TOpenCLVector; {$IFDEF FPC}inline;{$ENDIF}
     class operator Explicit(const A: TOpenCLMtxVec): clVector;
     class operator Explicit(const A: TSingleArray): clVector;
     class operator Explicit(const A: clVector): TSingleArray;

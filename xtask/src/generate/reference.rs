@@ -1,5 +1,8 @@
 //! The reference page.
 
+use indexmap::IndexSet;
+
+use super::free::Function;
 use super::table::{Class, Method, Overload, Param, Returns, Role, Table, Type};
 use super::{File, NOTICE};
 
@@ -13,6 +16,17 @@ radians, and complex functions use the principal branches of C99. An overload wi
 returns its receiver, unless it is marked `void`. Class names are short of their `TOpenCL`.
 ";
 
+const FUNCTIONS: &str = "
+## Functions of expressions
+
+These are in the unit `clMtxExpr`, and in C# on `ClMtxExpr`. They take records and objects alike,
+leave their arguments as they are, and give a new record or a number. `Ramp(Len[, Offset, Step][,
+aPrecision])` makes a vector from nothing.
+
+| Function | Parameters | Result |
+|---|---|---|
+";
+
 pub fn file(table: &Table) -> File {
     let mut text = format!("<!-- {NOTICE} -->\n{INTRODUCTION}");
     for section in table.methods.chunk_by(|a, b| a.section == b.section) {
@@ -21,6 +35,8 @@ pub fn file(table: &Table) -> File {
         text += &format!("\n## {}\n\n{}\n", section[0].section, links.join(", "));
         text.extend(section.iter().map(method));
     }
+    text += FUNCTIONS;
+    text.extend(table.functions.chunk_by(|a, b| a.name == b.name).map(function));
     File::new("docs/reference.md", text)
 }
 
@@ -40,6 +56,15 @@ fn method(Method { name, doc, kinds, overloads, .. }: &Method) -> String {
     format!(
         "\n### {name}\n\n{doc} Data: {kinds}.\n\n| Class | Overload | C |\n|---|---|---|\n{rows}"
     )
+}
+
+fn function(overloads: &[Function]) -> String {
+    let names = |function: &Function| {
+        let names: Vec<&str> = function.params.iter().map(|param| param.name.as_str()).collect();
+        format!("`({})`", names.join(", "))
+    };
+    let lists = Vec::from_iter(overloads.iter().map(names).collect::<IndexSet<_>>());
+    format!("| {} | {} | {} |\n", overloads[0].name, lists.join(", "), overloads[0].doc)
 }
 
 fn param(Param { name, ty, role, default }: &Param) -> String {

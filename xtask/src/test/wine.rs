@@ -43,7 +43,7 @@ fn build(cx: &Context, platform: &Platform) -> Result<()> {
     let version = cmd!(sh, "fpc -iV").read()?;
     let fpc = tools::made_by_script(sh, &format!("fpc-{version}-{os}"), "fpc.sh", &[os])?;
     let fpc = cmd!(sh, "{fpc}/ppc -n -T{os} -Fu{fpc}/units -Fubindings/delphi -FE{scratch}");
-    Ok(fpc.args(tools::FPC_OPTIONS).args(["-Cro", "tests/pascal/Tests.pas"]).run()?)
+    Ok(fpc.args(tools::FPC_OPTIONS).args(["-O2", "-Cro", "tests/pascal/Tests.pas"]).run()?)
 }
 
 /// Runs both programs on each OpenCL device, and then as on a machine without OpenCL.

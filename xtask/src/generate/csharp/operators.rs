@@ -4,7 +4,7 @@ use super::member::{Param, head};
 use super::{class_name, record_name};
 use crate::generate::table::Class;
 
-/// The sign, its call, and its call when the left operand is a number.
+/// The sign, its call, and its call when the left operand is a scalar.
 const OPERATIONS: [(char, &str, &str); 4] = [
     ('+', "Add(a, b)", "Add(b, a)"),
     ('-', "Sub(a, b)", "SubFrom(a, b)"),
@@ -20,6 +20,8 @@ pub fn declare(class: Class) -> Vec<String> {
     };
     let mut objects = vec![class_name(operand)];
     objects.extend((class == Class::Matrix).then(|| record_name(Class::Vector)));
+    let mut scalars = vec!["double", "TCplx"];
+    scalars.extend(["clValue", "TOpenCLValue"].iter().filter(|_| class != Class::Value));
 
     let operator = |sign: char, types: &[&str], record: &str, call: &str| {
         let params: Vec<_> = types.iter().zip(["a", "b"]).map(|(t, n)| Param::new(t, n)).collect();
@@ -29,10 +31,11 @@ pub fn declare(class: Class) -> Vec<String> {
         format!("{head} => new {own}(Require.NotNull({record}).Device).{call};\n")
     };
     let mut operators = vec![operator('-', &[own], "a", negate)];
-    for (sign, call, number_first) in OPERATIONS {
+    for (sign, call, scalar_first) in OPERATIONS {
         operators.push(operator(sign, &[own, own], "a", call));
         let others = objects.iter().map(|object| (object.as_str(), call));
-        for (other, reversed) in others.chain([("double", number_first), ("TCplx", number_first)]) {
+        for (other, reversed) in others.chain(scalars.iter().map(|&scalar| (scalar, scalar_first)))
+        {
             operators.push(operator(sign, &[own, other], "a", call));
             operators.push(operator(sign, &[other, own], "b", reversed));
         }

@@ -42,7 +42,9 @@ fn function(function: &Function) -> Routine {
 pub fn operators(class: Class) -> Vec<Routine> {
     let own = record_name(class);
     let object = class_name(if class == Class::Value { class } else { Class::MtxVec });
-    let mut others = vec!["Double", "TCplx", &object];
+    let mut scalars = vec!["Double", "TCplx"];
+    scalars.extend(["clValue", "TOpenCLValue"].iter().filter(|_| class != Class::Value));
+    let mut others = [&scalars[..], &[&object]].concat();
     others.extend((class == Class::Matrix).then_some("clVector"));
     let pairs = others.iter().flat_map(|&other| [(own.as_str(), other), (other, own.as_str())]);
 
@@ -52,7 +54,7 @@ pub fn operators(class: Class) -> Vec<Routine> {
             if ty.starts_with("cl") { format!("{name}.Wrapped") } else { name.to_owned() }
         };
         let (a, b) = (operand("A", left), operand("B", right));
-        let calls = if matches!(left, "Double" | "TCplx") {
+        let calls = if scalars.contains(&left) {
             [("Add", &b, &a), ("SubFrom", &a, &b), ("Mul", &b, &a), ("DivideBy", &a, &b)]
         } else {
             ["Add", "Sub", "Mul", "Divide"].map(|method| (method, &a, &b))
@@ -83,8 +85,13 @@ pub fn conversions(class: Class) -> Vec<Routine> {
     };
 
     let classes = super::records::ancestry(class);
-    let mut routines: Vec<Routine> =
-        classes.iter().map(|to| outward("Implicit", to, "Result := A.Wrapped;")).collect();
+    // Once a conversion has been called, Free Pascal gives its operand's temporary to the next
+    // argument, and F(x + 1, x + 2) gets one object twice. An inlined one keeps its temporary.
+    let implicit = |to: &String| Routine {
+        is_inline: true,
+        ..outward("Implicit", to, "Result := A.Wrapped;")
+    };
+    let mut routines: Vec<Routine> = classes.iter().map(implicit).collect();
     routines.push(inward(&classes[1], "CreateBeside(A)", "Copy"));
     if class == Class::Value {
         for (ty, getter) in [("Double", "Copy"), ("TCplx", "Copyc")] {

@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 pub struct Routine {
     pub doc: String,
     pub is_operator: bool,
+    /// For Free Pascal only.
+    pub is_inline: bool,
     pub name: String,
     /// One name each, such as `const X: TCplx` or `Lag: Int64 = 1`.
     pub params: Vec<String>,
@@ -36,7 +38,8 @@ impl Routine {
     pub fn declaration(&self, indent: &str) -> String {
         let heading = self.heading("", self.params.iter().map(String::as_str));
         let overload = if self.is_operator { "" } else { " overload;" };
-        format!("{}{indent}{heading};{overload}\n", summary(&self.doc, indent))
+        let inline = if self.is_inline { " {$IFDEF FPC}inline;{$ENDIF}" } else { "" };
+        format!("{}{indent}{heading};{overload}{inline}\n", summary(&self.doc, indent))
     }
 
     pub fn definition(&self, owner: &str) -> String {
