@@ -21,7 +21,7 @@ def recording() -> None:
         )
         options = ["-O2", "-Wall", "-Wextra", "-Werror", f"-I{HERE.parent / 'include'}"]
         subprocess.check_call(["cc", *options, HERE / "record.c", *libraries, "-o", program])
-        record, queued, awaited = map(float, subprocess.check_output(program).split())
+        record, queued, awaited = map(float, subprocess.check_output(program, env=os.environ).split())
     times = {"clvec": record, "a launch": awaited, "a launch among many": queued}
     report(Row("recording one call, from C", times, [Goal(20, ("a launch",))]))
 
