@@ -68,16 +68,23 @@ static void objects_may_be_freed_during_exit(void) {
 }
 
 static _Atomic int passes;
+static _Atomic bool is_exiting;
 
+/* A driver may shut down during the exit, which loses its device. */
 static void *compute_for_ever(void *unused) {
-  for (ClvHandle a = uploaded(MIB, 1);; passes++) CHECK(sum(a) == MIB);
+  double total;
+  ClvStatus status;
+  for (; (status = Sum_All(survivor, &total)) == CLV_OK; passes++) CHECK(total == MIB);
+  CHECK(is_exiting && status == CLV_DEVICE_LOST);
   return unused;
 }
 
 static void exit_while_other_threads_compute(void) {
   pthread_t thread;
+  survivor = uploaded(MIB, 1);
   for (int n = 0; n < 3; n++) CHECK(pthread_create(&thread, NULL, compute_for_ever, NULL) == 0);
   while (passes < 30) usleep(1000);
+  is_exiting = true;
 }
 
 /* A copy is another library to the system, and nothing else holds it. */

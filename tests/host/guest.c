@@ -132,6 +132,22 @@ static void signal_handlers_are_the_host_s(void) {
   CHECK(caught == SIGSEGV);
 }
 
+static void handle_interrupts(const char *text, bool is_options) {
+  (void)text, (void)is_options;
+  signal(SIGINT, land);
+}
+
+/* As another thread of the host's may, while a compiler runs. */
+static void a_handler_may_be_set_at_any_time(void) {
+  Shim *shim = use_shim();
+  OK(Clv_SetCacheDir(""));
+  ClvHandle a = uploaded(4, 3);
+  CHECK(sum(a) == 12);
+  shim->on_text = handle_interrupts;
+  OK(Sqr_All(a));
+  CHECK(is_filled(a, 4, 9) && signal(SIGINT, SIG_DFL) == land);
+}
+
 static void compute_into_a_file(void) {
   const int file = open("output", O_WRONLY | O_CREAT, 0600);
   CHECK(dup2(file, STDOUT_FILENO) >= 0 && dup2(file, STDERR_FILENO) >= 0);
@@ -197,6 +213,7 @@ static void a_thread_needs_little_stack(void) {
 const Test GUEST_TESTS[] = {
     TEST(the_floating_point_state_is_the_host_s, ANY_DEVICE),
     TEST(signal_handlers_are_the_host_s, ANY_DEVICE),
+    TEST(a_handler_may_be_set_at_any_time, OPENCL),
     TEST(nothing_is_printed, ANY_DEVICE),
     TEST(the_locale_changes_nothing, ANY_DEVICE),
     TEST(a_thread_needs_little_stack, ANY_DEVICE),

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "host.h"
+#include "workload.h"
 
 /* Lets the process take this much more, beyond which allocations fail or it is killed. */
 static void cap(int64_t bytes, int seconds) {
@@ -82,11 +83,27 @@ static void kernels_and_their_arguments_are_bounded(void) {
   FAILS(Clv_SetArgLocal(kernel, 0, INT64_MAX), CLV_INVALID_ARGUMENT, "");
 }
 
+static void work_groups_may_be_small(void) {
+  Shim *shim = use_shim();
+  shim->as_gpu = true, shim->device_group = shim->kernel_group = 48;
+  run_workload();
+}
+
+static void a_kernel_may_allow_too_small_a_group(void) {
+  Shim *shim = use_shim();
+  shim->as_gpu = true, shim->kernel_group = 16;
+  ClvHandle a = uploaded(4, 1);
+  FAILS(Sum_All(a, &(double){0}), CLV_UNSUPPORTED, "but gets 16");
+  CHECK(is_filled(a, 4, 1));
+}
+
 const Test LIMIT_TESTS[] = {
     TEST(no_object_outgrows_its_device, ANY_DEVICE),
     TEST(the_host_may_run_out_first, ANY_DEVICE),
     TEST(objects_are_counted, ANY_DEVICE),
     TEST(kernels_and_their_arguments_are_bounded, OPENCL),
+    TEST(work_groups_may_be_small, OPENCL),
+    TEST(a_kernel_may_allow_too_small_a_group, OPENCL),
     {0},
 };
 

@@ -63,8 +63,14 @@ mod handlers {
         fn drop(&mut self) {
             let (visitors, actions) = &mut *HOST.lock();
             *visitors -= 1;
-            for (signal, action) in SIGNALS.into_iter().zip(actions) {
-                if current(signal).sa_sigaction != action.sa_sigaction {
+            let saved = SIGNALS.into_iter().zip(actions.iter());
+            let differs = |(signal, action): &(c_int, &sigaction)| {
+                current(*signal).sa_sigaction != action.sa_sigaction
+            };
+            // Drivers always take one of these. Else any change is by another thread of the host's.
+            let faults = |(signal, _): &(c_int, _)| [SIGFPE, SIGSEGV].contains(signal);
+            if saved.clone().filter(faults).any(|pair| differs(&pair)) {
+                for (signal, action) in saved.filter(differs) {
                     // SAFETY: the action is the host's own.
                     unsafe { sigaction(signal, action, ptr::null_mut()) };
                 }

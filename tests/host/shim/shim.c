@@ -15,10 +15,12 @@ enum {
   CL_BUILD_PROGRAM_FAILURE = -11,
   CL_DEVICE_TYPE_GPU = 4,
   CL_DEVICE_TYPE = 0x1000,
+  CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004,
   CL_DRIVER_VERSION = 0x102D,
   CL_DEVICE_EXTENSIONS = 0x1030,
   CL_DEVICE_HOST_UNIFIED_MEMORY = 0x1035,
   CL_MEM_SIZE = 0x1102,
+  CL_KERNEL_WORK_GROUP_SIZE = 0x11B0,
 };
 
 /* WORK uses memory or a queue. The others say what becomes of an object. */
@@ -66,6 +68,10 @@ static Word refuse(const Entry *entry, const Word *a, int32_t code) {
 static void disguise(uint32_t key, char *value) {
   if (key == CL_DEVICE_TYPE && shim.as_gpu) *(uint64_t *)value = CL_DEVICE_TYPE_GPU;
   if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && shim.as_gpu) *(uint32_t *)value = 0;
+  if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE && shim.device_group) {
+    *(size_t *)value = shim.device_group;
+  }
+  if (key == CL_KERNEL_WORK_GROUP_SIZE && shim.kernel_group) *(size_t *)value = shim.kernel_group;
   if (key == CL_DRIVER_VERSION && shim.with_other_version) value[0] = '~';
   if (key == CL_DEVICE_EXTENSIONS && shim.without_fp64) {
     for (char *at; (at = strstr(value, "fp64"));) memset(at, 'x', 4);
@@ -96,6 +102,7 @@ static int32_t before(const Entry *entry, const Word *a) {
 static void after(const Entry *entry, const Word *a) {
   if (IS(clCreateBuffer)) shim.live_bytes += a[2];
   if (IS(clGetDeviceInfo) && a[3]) disguise((uint32_t)a[1], (char *)a[3]);
+  if (IS(clGetKernelWorkGroupInfo)) disguise((uint32_t)a[2], (char *)a[4]);
   if (IS(clGetEventInfo) && a[0] == spoilt) *(int32_t *)a[3] = shim.code;
 }
 

@@ -5,6 +5,7 @@
 #define SHIM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
@@ -24,6 +25,7 @@ typedef struct {
 
   /* What the devices pretend to be. */
   bool as_gpu, without_fp64, with_other_version, without_compiler;
+  size_t device_group, kernel_group; /* The most work items in a group. 0 is the real number. */
   int64_t memory; /* Buffers past this many bytes in all are refused. 0 is no limit. */
 
   /* Sees each text that goes to the compiler: sources and options. */
