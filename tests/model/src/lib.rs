@@ -16,6 +16,7 @@ mod number;
 mod object;
 mod reduce;
 mod reorder;
+mod signal;
 mod size;
 mod statistic;
 mod step;
@@ -46,12 +47,13 @@ impl Model {
 }
 
 fn dispatch(mut step: Step) -> Outcome {
-    let families: [fn(&mut Step) -> Outcome; 8] = [
+    let families: [fn(&mut Step) -> Outcome; 9] = [
         statistic::call,
         elementwise::call,
         reduce::call,
         extreme::call,
         reorder::call,
+        signal::call,
         window::call,
         size::call,
         transfer::call,

@@ -174,6 +174,7 @@ impl Generator {
                 (Type::Int, _) => Arg::Int(match name {
                     "Precision" => self.precision ^ i64::from(self.one_in(3)),
                     "Length" => new_len,
+                    "aLength" => 2 * length(objects[0].1) - self.rng.i64(1..=2),
                     "Rows" => rows,
                     "Cols" => cols,
                     "BeginIndex" | "EndIndex" | "DstIndex" => self.index(length(indexed)),

@@ -125,6 +125,10 @@ fn step<'a>(row: &'a Row<'a>, flag: bool) -> Step<'a> {
             (_, Type::Real, _) => Some(Arg::Real(real())),
             (_, Type::Cplx, _) => Some(Arg::Cplx(Complex64::new(real(), real()))),
             (_, Type::Bool, _) => Some(Arg::Bool(default.map_or(flag, |text| text == "true"))),
+            // What fits the bins of a matrix's row, or of a vector.
+            (_, Type::Int, "aLength") => {
+                Some(Arg::Int(if row.class == Class::Matrix { 4 } else { 11 }))
+            }
             (_, Type::Int, "Phase") => Some(Arg::Int(int(1))),
             (_, Type::Int, "Offset") => Some(Arg::Int(int(2))),
             (_, Type::Int, "EndIndex") => Some(Arg::Int(int(4))),

@@ -45,6 +45,7 @@ impl<'a> Row<'a> {
     /// Of the receiver, and then of the other objects.
     pub fn classes(&self) -> Vec<Class> {
         let class = |param: &Param| match param.ty {
+            Type::Object(_) if param.name == "Taps" => Some(Class::Vector),
             Type::Object(table::Class::MtxVec) if self.class != Class::Value => Some(self.class),
             Type::Object(table::Class::MtxVec | table::Class::Vector) => Some(Class::Vector),
             Type::Object(table::Class::Matrix) => Some(Class::Matrix),

@@ -1,0 +1,160 @@
+//! Running sums, filters, Fourier transforms and the transpose, each from its definition.
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64 as C;
+
+use crate::call::{Refusal, Status};
+use crate::estimate::Estimate;
+use crate::number::{Element, Number};
+use crate::reduce::{Total, l1, read};
+use crate::step::{Outcome, Part, Step, specified};
+
+/// The definitions take quadratic time. Longer rows are for `tests/signal`.
+const LONGEST: usize = 300;
+
+pub fn call(step: &mut Step) -> Outcome {
+    let family: fn(&mut Step, Part) -> Outcome = match step.call.method {
+        "CumSum" => cum_sum,
+        "Transp" => transpose,
+        "Convolve" => convolve,
+        "FIRFilter" => fir_filter,
+        "FFT" | "IFFT" | "FFTFromReal" | "IFFTToReal" => fourier,
+        _ => return Err(Refusal::Unknown),
+    };
+    let x = step.parts().first().copied().unwrap_or(step.this());
+    step.without_values()?;
+    specified(step.layout(x).shape.1 <= LONGEST)?;
+    step.require(step.layout(x).length() > 0, Status::Argument);
+    family(step, x)
+}
+
+fn all(step: &Step, part: Part) -> Vec<C> {
+    read(step, part, step.layout(part).length())
+}
+
+/// `value`, as a sum of terms whose magnitudes add up to `size`.
+fn total(value: C, size: f64, Element { precision, complex }: Element) -> Total {
+    let value = Number::of_kind(complex, value);
+    match size < precision.greatest().sqrt() {
+        true => Estimate::near(value, precision, 1.0, 16.0 * precision.epsilon() * size),
+        false => Estimate::open(value),
+    }
+}
+
+/// Makes each row of `x` into `cols` results, of which `result(row, k)` is one.
+fn by_rows(
+    step: &mut Step,
+    x: Part,
+    element: Element,
+    cols: usize,
+    result: impl Fn(&[C], usize) -> Total,
+) -> Outcome {
+    let (rows, old_cols) = step.layout(x).shape;
+    step.require_writable(step.this(), element, rows * cols);
+    step.verdict()?;
+    let data = all(step, x);
+    let results: Vec<_> = (0..rows * cols)
+        .map(|k| result(&data[k / cols * old_cols..][..old_cols], k % cols))
+        .collect();
+    let shape = step.model.matrix_shape(x.id).map(|_| (rows, cols));
+    step.store(step.this(), element, shape, &results);
+    Ok(Vec::new())
+}
+
+fn cum_sum(step: &mut Step, x: Part) -> Outcome {
+    let layout = step.layout(x);
+    by_rows(step, x, layout.element, layout.shape.1, |row, k| {
+        total(row[..=k].iter().sum(), l1(&row[..=k]), layout.element)
+    })
+}
+
+fn transpose(step: &mut Step, x: Part) -> Outcome {
+    let (element, (rows, cols)) = (step.layout(x).element, step.layout(x).shape);
+    step.require_writable(step.this(), element, rows * cols);
+    step.verdict()?;
+    let data = step.read(x, rows * cols);
+    let results: Vec<_> =
+        (0..data.len()).map(|k| Estimate::exact(data[k % rows * cols + k / rows])).collect();
+    step.store(step.this(), element, step.model.matrix_shape(x.id).map(|_| (cols, rows)), &results);
+    Ok(Vec::new())
+}
+
+fn fourier(step: &mut Step, x: Part) -> Outcome {
+    let (method, layout) = (step.call.method, step.layout(x));
+    let (complex, cols) = (layout.element.complex, layout.shape.1);
+    let wanted = step.call.ints().first().map_or(cols, |&length| length.max(0) as usize);
+    let (n, results, fits) = match method {
+        "FFTFromReal" => (cols, cols / 2 + 1, !complex),
+        "IFFTToReal" => (wanted, wanted, complex && wanted > 0 && wanted / 2 + 1 == cols),
+        _ => (cols, cols, true),
+    };
+    step.require(fits, Status::Argument);
+    step.verdict()?;
+
+    let element = Element { complex: method != "IFFTToReal", ..layout.element };
+    let (sign, scale) = if method.starts_with('I') { (1.0, n as f64) } else { (-1.0, 1.0) };
+    by_rows(step, x, element, results, |row, k| {
+        let point = |j: usize| row.get(j).copied().unwrap_or_else(|| row[n - j].conj());
+        let term = |j| point(j) * C::cis(sign * TAU * (j * k % n) as f64 / n as f64);
+        total((0..n).map(term).sum::<C>() / scale, 2.0 * l1(row) / scale, element)
+    })
+}
+
+/// Checks the taps, and gives them with the type of the result.
+fn taps(step: &mut Step, x: Part) -> Result<(Vec<C>, Element), Refusal> {
+    let part = step.parts()[1];
+    let (own, layout) = (step.layout(x).element, step.layout(part));
+    specified(layout.length() <= LONGEST)?;
+    step.require(layout.shape.0 == 1 && layout.length() > 0, Status::Argument);
+    step.require(layout.element.precision == own.precision, Status::Argument);
+    step.verdict()?;
+    Ok((all(step, part), Element { complex: own.complex || layout.element.complex, ..own }))
+}
+
+fn filtered(signal: &[C], taps: &[C], k: usize, element: Element) -> Total {
+    let term = |(j, tap): (usize, &C)| Some(signal.get(k.checked_sub(j)?)? * tap);
+    let terms: Vec<C> = taps.iter().enumerate().filter_map(term).collect();
+    total(terms.iter().sum(), l1(&terms), element)
+}
+
+fn convolve(step: &mut Step, x: Part) -> Outcome {
+    let (taps, element) = taps(step, x)?;
+    let cols = step.layout(x).shape.1 + taps.len() - 1;
+    by_rows(step, x, element, cols, |row, k| filtered(row, &taps, k, element))
+}
+
+fn fir_filter(step: &mut Step, x: Part) -> Outcome {
+    let (taps, element) = taps(step, x)?;
+    let (this, state, factor) = (step.this(), step.parts()[2], step.call.ints()[0]);
+    let (own, kept) = (step.layout(x).element, step.layout(state));
+    let memory = |part: Part| step.model.place(part.id).memory;
+    let is_shared = [this, x, step.parts()[1]].iter().any(|&other| memory(other) == memory(state));
+    let phase = kept.length() as i64 - taps.len() as i64;
+    let continues = kept.element == own && (0..factor).contains(&phase);
+    step.require(factor >= 1 && step.layout(x).shape.0 == 1, Status::Argument);
+    step.require(
+        !is_shared && !kept.is_window && (kept.length() == 0 || continues),
+        Status::Argument,
+    );
+    step.verdict()?;
+
+    // Zeros come before a new stream. Either way, a multiple of the factor follows the first taps.
+    let mut stream = all(step, state);
+    stream.resize(stream.len().max(taps.len()), C::ZERO);
+    let start = stream.len();
+    stream.extend(all(step, x));
+    let is_kept = |k: &usize| (k - taps.len()) as i64 % factor == 0;
+    let outputs = (start..stream.len()).filter(is_kept);
+    let results: Vec<_> = outputs.map(|k| filtered(&stream, &taps, k, element)).collect();
+    step.require_writable(this, element, results.len());
+    step.verdict()?;
+
+    let phase = ((stream.len() - taps.len()) as i64 % factor) as usize;
+    let latest = stream[stream.len() - taps.len() - phase..].iter();
+    let latest: Vec<_> =
+        latest.map(|&z| Estimate::exact(Number::of_kind(own.complex, z))).collect();
+    step.store(this, element, None, &results);
+    step.store(state, own, None, &latest);
+    Ok(Vec::new())
+}
