@@ -1,6 +1,5 @@
 """clvec on an NVIDIA GPU, beside PyTorch, torch.compile, JAX and CuPy."""
 
-import functools
 from typing import Any
 
 import clvec
@@ -74,20 +73,6 @@ def structure_factor() -> None:
         ours = work.our_structure_factor(*map(Vector, data))
         others = peers.entries(ALL, work.structure_factor, *data, read=True)
         race(f"Sumc(Expj(...)), 2^{bits} f32", ours, others, *goals, tolerance=1e-3)
-
-
-def long_loop() -> None:
-    a, b = Vector(uniform(1 << 19, "f")), Vector(1 + uniform(1 << 19, "f", seed=1) / 2**14)
-
-    def passes(name: str, fusion: int) -> Entry:
-        c, out = Vector(), Out()
-        mode = functools.partial(clvec.library.Clv_SetFusion, fusion)
-        steps = c.step("Copy", a), *[c.step("Mul", b)] * 4096, c.step("Clv_GetReal", 7, into=out)
-        return Entry(name, clvec.sequence(mode, *steps), lambda: out.value)
-
-    unfused, fused = passes("fusion off", clvec.FUSION_OFF), passes("clvec", clvec.FUSION_ALWAYS)
-    race("4,096 passes of Mul, 2^19 f32", fused, [unfused], Goal(10), tolerance=0)
-    clvec.call("Clv_SetFusion", clvec.FUSION_ALWAYS)
 
 
 def transfers() -> None:

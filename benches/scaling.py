@@ -13,17 +13,21 @@ from race import Goal, Row, medians, once, report, uniform
 HERE = Path(__file__).parent
 
 
-def recording() -> None:
+def from_c() -> None:
     with tempfile.TemporaryDirectory() as folder:
         program, libraries = (
-            Path(folder, "record"),
+            Path(folder, "calls"),
             [os.environ["CLVEC_LIBRARY"], "-l:libOpenCL.so.1"],
         )
         options = ["-O2", "-Wall", "-Wextra", "-Werror", f"-I{HERE.parent / 'include'}"]
-        subprocess.check_call(["cc", *options, HERE / "record.c", *libraries, "-o", program])
-        record, queued, awaited = map(float, subprocess.check_output(program, env=os.environ).split())
+        subprocess.check_call(["cc", *options, HERE / "calls.c", *libraries, "-o", program])
+        # An OpenCL loader may have cut a variable of this process short, but not Python's copy.
+        output = subprocess.check_output(program, env=os.environ)
+    record, queued, awaited, fused, unfused = map(float, output.split())
     times = {"clvec": record, "a launch": awaited, "a launch among many": queued}
     report(Row("recording one call, from C", times, [Goal(20, ("a launch",))]))
+    times = {"clvec": fused, "fusion off": unfused}
+    report(Row("4,096 passes of Mul, 2^19 f32, from C", times, [Goal(10)]))
 
 
 def calls() -> None:

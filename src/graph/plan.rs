@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::value::{Form, Node};
@@ -38,7 +38,6 @@ impl Entry {
 }
 
 /// The nodes under some roots, operands before their users.
-#[derive(Default)]
 pub(super) struct Plan {
     pub entries: Vec<Entry>,
     ids: FxHashMap<*const Node, StepId>,
@@ -48,7 +47,7 @@ impl Plan {
     /// Stores `target`, and its twin if that is still pending.
     pub fn storing(target: &Value, keep_repeats: bool) -> Self {
         let twin = target.state().twin.upgrade().map(Value).filter(Value::is_call);
-        let mut plan = Self::default();
+        let mut plan = Self::with_room_for(target);
         let roots: SmallVec<[StepId; 8]> =
             [target].into_iter().chain(&twin).map(|v| plan.add(v)).collect();
         roots.iter().for_each(|&root| plan.entries[usize::from(root)].stored = true);
@@ -58,10 +57,18 @@ impl Plan {
 
     /// Computes `operands`, for a fold.
     pub fn computing(operands: &[Value], keep_repeats: bool) -> (Self, SmallVec<[StepId; 8]>) {
-        let mut plan = Self::default();
+        let mut plan = Self::with_room_for(&operands[0]);
         let roots: SmallVec<_> = operands.iter().map(|operand| plan.add(operand)).collect();
         plan.decide(&roots, keep_repeats);
         (plan, roots)
+    }
+
+    fn with_room_for(root: &Value) -> Self {
+        let nodes = root.state().size.nodes();
+        Self {
+            entries: Vec::with_capacity(nodes),
+            ids: FxHashMap::with_capacity_and_hasher(nodes, FxBuildHasher),
+        }
     }
 
     pub fn entry(&self, value: &Value) -> Option<&Entry> {

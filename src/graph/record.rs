@@ -82,7 +82,8 @@ impl Graph {
 fn measure(values: &[Value], seen: &mut FxHashSet<*const Node>) -> Size {
     let mut size = Size::default();
     for value in values {
-        if seen.insert(value.id()) {
+        // A node with one holder is met only once.
+        if value.holders() == 1 || seen.insert(value.id()) {
             let state = value.state();
             size = size + state.form.size(value.element());
             if let Form::Call(_, args) = &state.form {

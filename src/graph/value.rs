@@ -84,6 +84,11 @@ impl Size {
         Self { cost: cost.max(4), words: 0 }
     }
 
+    /// At least the number of nodes.
+    pub fn nodes(self) -> usize {
+        (self.cost / 4 + self.words) as usize
+    }
+
     /// How much of a kernel it fills: over 1 is too much.
     pub fn load(self) -> f32 {
         let share = |used: u32, limit: u32| used as f32 / limit as f32;

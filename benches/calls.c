@@ -1,5 +1,6 @@
-/* Prints the seconds that recording a call takes; and that the driver takes to launch an empty
-   kernel, among many and then alone and awaited. */
+/* What is too quick to time through Python. It prints the seconds for recording a call; for the
+   driver to launch an empty kernel, among many and then alone and awaited; and for a long loop of
+   calls, fused and then not. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,26 @@ static double recording(void) {
   return (now() - start) / (4 * passes);
 }
 
+static int by_size(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double looping(int32_t fusion, double *result) {
+  double times[15];
+  ClvHandle b, c;
+  check(Clv_SetFusion(fusion) || Clv_CreateVector(&b) || Clv_CreateVector(&c));
+  check(Clv_Size(b, 1 << 19, CLV_SINGLE, 0) || Ramp_OffStep(b, 1.0001, 1e-9) || Clv_Finish(b));
+  for (int run = 0; run < 15; run++) {
+    double start = now();
+    check(Copy_Vec(c, b));
+    for (int pass = 0; pass < 4096; pass++) check(Mul_Vec(c, b));
+    check(Clv_GetReal(c, 77777, result));
+    times[run] = now() - start;
+  }
+  qsort(times, 15, sizeof *times, by_size);
+  return times[7];
+}
+
 static double launching(void *queue, void *kernel, int awaited) {
   const int launches = 10000;
   size_t size = 1;
@@ -68,6 +89,9 @@ int main(void) {
   launching(queue, kernel, 0);
   printf("%g ", recording());
   printf("%g ", launching(queue, kernel, 0));
-  printf("%g\n", launching(queue, kernel, 1));
-  return 0;
+  printf("%g ", launching(queue, kernel, 1));
+  double fused, unfused;
+  printf("%g ", looping(CLV_FUSION_ON, &fused));
+  printf("%g\n", looping(CLV_FUSION_OFF, &unfused));
+  return fused != unfused;
 }
