@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
 
-use clvec::ffi::{self, CLV_OK, ClvHandle, ClvStatus};
+use clvec::ffi::{self, CLV_OK, CLV_OUT_OF_MEMORY, ClvHandle, ClvStatus};
 use clvec_model::{Arg, Call, Element, Id, Layout, Precision, Snapshot};
 
 use super::exports::Export;
@@ -102,6 +102,21 @@ impl Library {
             self.freed.extend(self.live.remove_entry(&call.this));
         }
         Reply { status, results: words.results(), error: checked(status).err().unwrap_or_default() }
+    }
+
+    /// Allows it more memory each time that it runs out, so that it fails at several of its
+    /// steps. It comes right only if those failures change nothing.
+    pub fn call_short_of_memory(&mut self, export: &Export, call: &Call) -> Reply {
+        let in_use = counter("device_bytes") - counter("pooled_bytes");
+        for room in (0..10).map(|n| 1 << (2 * n)) {
+            checked(ffi::Clv_SetMemoryLimit(in_use + room)).unwrap();
+            let reply = self.call(export, call);
+            checked(ffi::Clv_SetMemoryLimit(0)).unwrap();
+            if reply.status != CLV_OUT_OF_MEMORY {
+                return reply;
+            }
+        }
+        self.call(export, call)
     }
 
     pub fn look(&self, id: Id) -> Result<Snapshot, String> {

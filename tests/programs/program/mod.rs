@@ -1,5 +1,6 @@
-//! Turns bytes into a program, and runs it twice. Unfused, the library is compared with the model
+//! Turns bytes into a program, and runs it. Unfused, the library is compared with the model
 //! after every call. Fused, it must then repeat itself bit for bit, with no look in between.
+//! On the built-in device it runs once more, short of memory.
 
 mod exports;
 mod generate;
@@ -56,9 +57,11 @@ pub fn check(genes: &[u8], tally: &mut Tally) -> Result<(), String> {
     let run = Run { library, model: Some(Model::default()), events: &mut events, tally };
     let unfused = run.all(Generator::new(*header), genes);
     let middle = counter("launches");
-    let outcome = unfused.and_then(|()| repeat_fused(&events));
+    let outcome = unfused.and_then(|()| repeat_fused(&events, Library::call));
     tally.launches[0] += middle - start;
     tally.launches[1] += counter("launches") - middle;
+    let starve = |()| repeat_fused(&events, Library::call_short_of_memory);
+    let outcome = if device_is(c"is_built_in") { outcome.and_then(starve) } else { outcome };
 
     let leaked = counter("live_objects") - live_objects;
     let outcome = if leaked == 0 { outcome } else { Err(format!("{leaked} objects were leaked")) };
@@ -154,13 +157,16 @@ impl Run<'_> {
     }
 }
 
-fn repeat_fused(events: &[Event]) -> Result<(), String> {
+fn repeat_fused(
+    events: &[Event],
+    make: fn(&mut Library, &Export, &Call) -> Reply,
+) -> Result<(), String> {
     let same = |unfused: &[f64], fused: &[f64]| {
         compare(&unfused.iter().copied().map(Estimate::exact).collect::<Vec<_>>(), fused)
     };
     let mut library = Library::new(CLV_FUSION_ALWAYS);
     let mut repeat = |event: &Event| match event {
-        Event::Call(export, call, unfused) => match library.call(export, call) {
+        Event::Call(export, call, unfused) => match make(&mut library, export, call) {
             fused if fused.status == unfused.status => same(&unfused.results, &fused.results),
             fused => Err(format!("the status is {}: {}", fused.status, fused.error)),
         },
