@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use xshell::cmd;
 
 use super::Context;
-use crate::{header, library};
+use crate::header;
 
 const GROUPS: [&str; 7] = ["guest", "exit", "threads", "memory", "limits", "cache", "single"];
 
@@ -24,10 +24,9 @@ pub fn faults(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// The long forms, on the library as it is shipped.
+/// The tests that have a long form.
 pub fn soak(cx: &Context) -> Result<()> {
     let host = build(cx)?;
-    cx.sh.copy_file(library::release(&cx.sh)?, &cx.scratch)?;
     cx.on_each_device(|| cmd!(cx.sh, "{host} --long exit threads memory cache faults"))
 }
 
