@@ -31,6 +31,8 @@ static void fusion_can_be_switched_off(void) {
   int32_t mode = -1;
   OK(Clv_GetFusion(&mode));
   CHECK(mode == CLV_FUSION_ON);
+  /* For this and all later tests: launch counts must not depend on the compiler's speed. */
+  OK(Clv_SetFusion(CLV_FUSION_ALWAYS));
   CHECK(launches_of_a_chain() <= 2);
 
   OK(Clv_SetFusion(CLV_FUSION_OFF));
@@ -38,7 +40,7 @@ static void fusion_can_be_switched_off(void) {
   FAILS(Clv_SetFusion(17), CLV_INVALID_ARGUMENT, "17");
   OK(Clv_GetFusion(&mode));
   CHECK(mode == CLV_FUSION_OFF);
-  OK(Clv_SetFusion(CLV_FUSION_ON));
+  OK(Clv_SetFusion(CLV_FUSION_ALWAYS));
 }
 
 static void new_objects_take_the_default_precision(void) {

@@ -50,6 +50,8 @@ procedure Run(const Name: string; Test: TProcedure);
 begin
   TestHasFailed := False;
   try
+    // Launch counts must not depend on how long the compiler took so far.
+    clSettings.Fusion := clFusionAlways;
     Test();
     Expect(clSettings.Counter('live_objects'), 0, 'live objects');
   except

@@ -201,7 +201,7 @@ begin
     ExpectRaised(EMtxVecException, BuiltIn.Name);
   end;
   Expect(not BuiltIn.CommandQueue[0].IsMarkedThread(MainThreadID), 'not marked');
-  Expect(clSettings.Fusion = clFusionOn, 'fusion is back');
+  Expect(clSettings.Fusion = clFusionAlways, 'fusion is back');
 end;
 
 procedure TwoDevices;
@@ -246,7 +246,7 @@ begin
   clSettings.SetLog(Handlers.Receive);
   clSettings.Fusion := clFusionOff;
   A.Sqr.Add(1);
-  clSettings.Fusion := clFusionOn;
+  clSettings.Fusion := clFusionAlways;
   Expect(clSettings.Counter('launches') - Launches, 2, 'unfused launches');
   Expect(Handlers.Log <> '', 'the log arrives');
   clSettings.SetLog(nil);

@@ -1,33 +1,35 @@
 // Part of clMtxVec: the caller's own programs and kernels.
 
-/// Text as UTF-8, without a byte order mark, and with a line end so that more can follow.
-function SourcePart(const Text: RawByteString): RawByteString;
+/// Appends UTF-8 text without its byte order mark, and a line end so that more can follow.
+procedure AddText(var Source: RawByteString; const Text: RawByteString);
 const
   Mark: array[0..2] of Byte = ($EF, $BB, $BF);
-  Utf8CodePage = 65001;
+var
+  Start, Skip: Integer;
 begin
-  Result := Text;
-  if (Length(Result) >= SizeOf(Mark)) and CompareMem(Pointer(Result), @Mark, SizeOf(Mark)) then
-    Delete(Result, 1, SizeOf(Mark));
-  // As bytes: joining strings of different code pages would convert them.
-  SetLength(Result, Length(Result) + 1);
-  Result[Length(Result)] := #10;
-  SetCodePage(Result, Utf8CodePage, False);
+  Skip := 0;
+  if (Length(Text) >= SizeOf(Mark)) and CompareMem(Pointer(Text), @Mark, SizeOf(Mark)) then
+    Skip := SizeOf(Mark);
+  // As bytes: the operator + would convert them to the system's code page.
+  Start := Length(Source);
+  SetLength(Source, Start + Length(Text) - Skip + 1);
+  Move(PAnsiChar(Text)[Skip], Source[Start + 1], Length(Text) - Skip);
+  Source[Length(Source)] := #10;
 end;
 
-/// The SourcePart of a stream's bytes. It frees the stream.
-function ReadSource(Stream: TStream): RawByteString;
+/// Appends the text of a stream, and frees the stream.
+procedure AddStream(var Source: RawByteString; Stream: TStream);
 var
-  Bytes: RawByteString;
+  Text: RawByteString;
 begin
   try
-    Bytes := '';
-    SetLength(Bytes, Stream.Size);
-    Stream.ReadBuffer(Pointer(Bytes)^, Length(Bytes));
+    Text := '';
+    SetLength(Text, Stream.Size);
+    Stream.ReadBuffer(Pointer(Text)^, Length(Text));
   finally
     Stream.Free;
   end;
-  Result := SourcePart(Bytes);
+  AddText(Source, Text);
 end;
 
 procedure TOpenCLProgram.Build(const Source: RawByteString; const BuildOptions: string;
@@ -95,10 +97,11 @@ procedure TOpenCLProgram.LoadProgram(const aBinFileName, SourceCode, SourceHeade
 var
   Source: RawByteString;
 begin
-  Source := SourcePart(ToUtf8(SourceCode));
+  Source := '';
   // Without a header, the compiler's line numbers are those of SourceCode.
   if SourceHeader <> '' then
-    Source := SourcePart(ToUtf8(SourceHeader)) + Source;
+    AddText(Source, ToUtf8(SourceHeader));
+  AddText(Source, ToUtf8(SourceCode));
   Build(Source, BuildOptions, RebuildAlways);
 end;
 
@@ -112,7 +115,7 @@ begin
     raise EMtxVecInvalidArgument.Create('LoadProgram: FileNames is nil');
   Source := '';
   for FileName in FileNames do
-    Source := Source + ReadSource(TFileStream.Create(FileName, fmOpenRead or fmShareDenyWrite));
+    AddStream(Source, TFileStream.Create(FileName, fmOpenRead or fmShareDenyWrite));
   Build(Source, BuildOptions, RebuildAlways);
 end;
 
@@ -122,6 +125,7 @@ const
   RcData = PChar(10);
 var
   Module: {$IFDEF FPC}TFPResourceHMODULE{$ELSE}HINST{$ENDIF};
+  Source: RawByteString;
 begin
   // In a runtime package, HInstance is the package and not the program.
   Module := HInstance;
@@ -129,8 +133,9 @@ begin
   if ModuleIsPackage then
     Module := MainInstance;
   {$ENDIF}
-  Build(ReadSource(TResourceStream.Create(Module, ResourceName, RcData)), BuildOptions,
-    RebuildAlways);
+  Source := '';
+  AddStream(Source, TResourceStream.Create(Module, ResourceName, RcData));
+  Build(Source, BuildOptions, RebuildAlways);
 end;
 
 function TOpenCLProgram.BinaryFileName(const aName: string): string;

@@ -11,6 +11,8 @@ use super::Context;
 use crate::tools;
 
 pub fn run(cx: &Context) -> Result<()> {
+    // Launch counts must not depend on the compiler's speed.
+    cx.sh.set_var("CLVEC_FUSION", "always");
     for source in [snippets(cx, "c", "c")?, files(cx, "examples/c", "c")?].concat() {
         let program = cx.program(stem(&source)?);
         cx.cc().arg(&source).arg(&cx.library).args(["-lm", "-o"]).arg(&program).quiet().run()?;

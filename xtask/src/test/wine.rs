@@ -48,6 +48,9 @@ fn build(cx: &Context, platform: &Platform) -> Result<()> {
 
 /// Runs both programs on each OpenCL device, and then as on a machine without OpenCL.
 fn run<'a>(cx: &Context, wine: impl Fn(&str) -> Cmd<'a>, with_opencl: &[&str]) -> Result<()> {
+    // PoCL's handler would swallow the program's divisions by zero. Under Wine it is a Unix signal
+    // handler, which a DLL cannot put back.
+    cx.sh.set_var("POCL_SIGFPE_HANDLER", "0");
     let wine = |program| wine(program).env("WINEDEBUG", "-all").env_remove("CLVEC_LIBRARY");
     for device in cx.devices.iter().filter(|device| *device != "cpu") {
         eprintln!("CLVEC_DEVICE={device}");
