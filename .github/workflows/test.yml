@@ -16,7 +16,11 @@ jobs:
       fail-fast: false
       matrix:
         include:
+          # All but `drivers`, which needs the packages of Debian 12.
           - os: ubuntu-24.04
+            options: >-
+              lint rust c pascal csharp calls accuracy signal examples surface host faults valgrind
+              packages win64 clone
           # These two have no OpenCL device.
           - os: windows-2025
             options: --device cpu
