@@ -33,7 +33,7 @@ fn ensure_sole(view: View) -> Result<()> {
 fn get_checked(part: Part, check: impl Fn(View) -> Result<()>) -> Result<Complex64> {
     let mut slot = [0; SLOT];
     let (lookup, element) = transact(|world| {
-        let this = world.handles.view(part)?;
+        let this = world.handles.view(&part)?;
         check(this)?;
         let (index, bytes) = (this.range(1)?.start, &mut slot[..this.element().bytes() as usize]);
         Ok((world.graph.access(this.storage(), index, bytes, false)?, this.element()))
@@ -58,7 +58,8 @@ pub fn set(handle: Handle, index: i64, value: Scalar) -> Result<()> {
     let (z, mut slot) = (value.value(), [0; SLOT]);
     loop {
         let (lookup, size) = transact(|world| {
-            let this = world.handles.view(Part::receiver(handle, index))?;
+            let part = Part::receiver(handle, index);
+            let this = world.handles.view(&part)?;
             let (index, element) = (this.range(1)?.start, this.element());
             this.ensure_kind(value.is_complex() || element.complex)?;
             if this.is_value() {
@@ -82,10 +83,10 @@ pub fn get_all(handles: &[Handle], pairs: HostMut<f64>) -> Result<()> {
     if handles.is_empty() {
         return Ok(());
     }
+    let parts: Vec<Part> = handles.iter().map(|&handle| Part::new("a value", handle, 0)).collect();
     let (device, gathered, elements) = transact(|world| {
-        let views =
-            handles.iter().map(|&handle| world.handles.view(Part::new("a value", handle, 0)));
-        let views = views.collect::<Result<Vec<View>>>()?;
+        let views: Vec<View> =
+            parts.iter().map(|part| world.handles.view(part)).collect::<Result<_>>()?;
         views
             .iter()
             .try_for_each(|&view| ensure_sole(view).and(view.ensure_same_device(views[0])))?;

@@ -124,7 +124,8 @@ pub fn kernel_name(kernel: Handle) -> Result<*const c_char> {
 
 pub fn pin(handle: Handle) -> Result<Handle> {
     transact(|world| {
-        let storage = world.handles.view(Part::receiver(handle, 0))?.storage().clone();
+        let part = Part::receiver(handle, 0);
+        let storage = world.handles.view(&part)?.storage().clone();
         let address = Arc::as_ptr(&storage).addr();
         if let Some(&buffer) = world.pins.get(&address) {
             return Ok(buffer);

@@ -60,7 +60,7 @@ pub fn add_product(call: Call, a: Part, b: Part) -> Result<()> {
 
 fn accumulate(call: Call, [a, b]: [Operand; 2], kinds: Kinds) -> Result<()> {
     transact(|world| {
-        let starts_empty = call.len.is_none() && world.handles.view(call.this)?.len() == 0;
+        let starts_empty = call.len.is_none() && world.handles.view(&call.this)?.len() == 0;
         let start = if starts_empty { 0.0.into() } else { call.this.into() };
         compute(world, call, &math::ADD_SCALED, &[start, a, b], kinds)
     })
@@ -70,7 +70,7 @@ pub fn normalize(call: Call, vec: Part, offset: impl Into<Scalar>, factor: f64) 
     let offset = offset.into();
     transact(|world| {
         if let (Some(_), Scalar::Real(_)) = (call.len, offset) {
-            let [_, vec] = world.handles.views([call.this, vec])?;
+            let [_, vec] = world.handles.views([&call.this, &vec])?;
             vec.ensure_kind(false)?;
         }
         let operands = [vec.into(), offset.into(), factor.into()];
@@ -88,7 +88,7 @@ pub fn int_power(call: Call, base: Part, exponent: i64) -> Result<()> {
 
 fn prepared(call: Call, x: Part, prepare: impl Fn(Precision) -> Prepared) -> Result<()> {
     transact(|world| {
-        let Prepared { function, scalars } = prepare(world.handles.view(x)?.element().precision);
+        let Prepared { function, scalars } = prepare(world.handles.view(&x)?.element().precision);
         let operands: SmallVec<[Operand; 8]> =
             [x.into()].into_iter().chain(scalars.into_iter().map(Operand::Scalar)).collect();
         compute(world, call, function, &operands, Kinds::Refuse)
@@ -101,14 +101,14 @@ pub fn copy(call: Call, src: Part) -> Result<()> {
 
 /// [`copy`] at the given precision.
 pub fn convert(call: Call, src: Part, to: Precision) -> Result<()> {
-    transact(|world| match world.handles.view(src)?.element().precision == to {
+    transact(|world| match world.handles.view(&src)?.element().precision == to {
         true => copy_in(world, call, src),
         false => compute(world, call, &math::CONVERT, &[src.into()], Kinds::Refuse),
     })
 }
 
 fn copy_in(world: &mut World, call: Call, src: Part) -> Attempt<()> {
-    let (this, operands) = (world.handles.view(call.this)?, [src.into()]);
+    let (this, operands) = (world.handles.view(&call.this)?, [src.into()]);
     let sources = Sources::new(&world.handles, call, &operands, &[this])?;
     let target = sources.target(this, sources.elements()[0])?;
     target.prepare(&mut world.graph)?;
@@ -125,7 +125,7 @@ pub fn split(
     second: Part,
 ) -> Result<()> {
     transact(|world| {
-        let views = world.handles.views([first, second])?;
+        let views = world.handles.views([&first, &second])?;
         let operands = [call.this.into()];
         let sources = Sources::new(&world.handles, call, &operands, &views)?;
         let result = choose(functions[0], &sources.elements())?.result;
@@ -148,7 +148,7 @@ fn compute(
     operands: &[Operand],
     kinds: Kinds,
 ) -> Attempt<()> {
-    let (this, graph) = (world.handles.view(call.this)?, &mut world.graph);
+    let (this, graph) = (world.handles.view(&call.this)?, &mut world.graph);
     let sources = Sources::new(&world.handles, call, operands, &[this])?;
     let formula = choose(function, &sources.elements())?;
     let target = match (kinds, call.len) {
@@ -185,14 +185,14 @@ impl<'a> Sources<'a> {
     fn new(
         handles: &'a Handles,
         call: Call,
-        operands: &[Operand],
+        operands: &'a [Operand],
         outputs: &[View<'a>],
     ) -> Result<Self> {
         let mut list = SmallVec::new();
         for operand in operands {
             list.push(match *operand {
                 Operand::Scalar(scalar) => Source::Scalar(scalar),
-                Operand::Object(part) => match handles.view(part)? {
+                Operand::Object(ref part) => match handles.view(part)? {
                     view if view.is_value() && !outputs[0].is_value() => Source::Broadcast(view),
                     view => Source::Elements(view),
                 },

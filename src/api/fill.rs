@@ -17,7 +17,7 @@ pub(super) fn fill(
     make: impl Fn(&mut Graph, View, &Target) -> Attempt<Value>,
 ) -> Result<()> {
     transact(|world| {
-        let (this, graph) = (world.handles.view(call.this)?, &mut world.graph);
+        let (this, graph) = (world.handles.view(&call.this)?, &mut world.graph);
         let element = Element { complex: complex || this.element().complex, ..this.element() };
         let target = match call.len {
             None => Target::whole(this, element, this.len(), None)?,

@@ -54,14 +54,14 @@ impl Handles {
         self.0.get_mut(key(handle))
     }
 
-    pub fn view(&self, part: Part) -> Result<View<'_>> {
+    pub fn view<'a>(&'a self, part: &'a Part) -> Result<View<'a>> {
         match self.get(part.handle) {
             Some(Entry::Object(object)) => Ok(View { part, object }),
             _ => Err(invalid(part.label, part.handle, "object")),
         }
     }
 
-    pub fn views(&self, [a, b]: [Part; 2]) -> Result<[View<'_>; 2]> {
+    pub fn views<'a>(&'a self, [a, b]: [&'a Part; 2]) -> Result<[View<'a>; 2]> {
         Ok([self.view(a)?, self.view(b)?])
     }
 

@@ -22,7 +22,8 @@ pub fn create(class: Class, device: Option<Handle>) -> Result<Handle> {
 
 pub fn free(handle: Handle) -> Result<()> {
     with_handles(|handles| {
-        handles.view(Part::receiver(handle, 0))?;
+        let part = Part::receiver(handle, 0);
+        handles.view(&part)?;
         handles.remove(handle);
         LIVE_OBJECTS.add(-1);
         Ok(())
@@ -40,7 +41,8 @@ pub fn reset(handle: Handle) -> Result<()> {
 
 pub fn finish(handle: Handle) -> Result<()> {
     let device = transact(|world| {
-        let this = world.handles.view(Part::receiver(handle, 0))?;
+        let part = Part::receiver(handle, 0);
+        let this = world.handles.view(&part)?;
         world.graph.flush(this.storage(), Reason::Finish)?;
         Ok(this.device())
     })?;

@@ -67,7 +67,7 @@ pub fn difference(call: Call, src: Part, lag: i64) -> Result<()> {
 /// A matrix with `count` copies of `src`, as its rows or as its columns. It takes no memory.
 pub fn broadcast(call: Call, axis: Axis, src: Part, count: i64) -> Result<()> {
     transact(|world| {
-        let [this, src] = world.handles.views([call.this, src])?;
+        let [this, src] = world.handles.views([&call.this, &src])?;
         this.ensure_same_device(src)?;
         let n = src.len();
         let (shape, walk) = match axis {
@@ -106,7 +106,7 @@ fn reorder(
     make: impl Fn(&mut Graph, View, u64) -> Attempt<Value>,
 ) -> Result<()> {
     transact(|world| {
-        let [this, src] = world.handles.views([call.this, src])?;
+        let [this, src] = world.handles.views([&call.this, &src])?;
         this.ensure_same_device(src)?;
         let mut n = call.span(&[src])?;
         if call.len == Some(super::TO_END) {

@@ -74,8 +74,8 @@ pub fn convolve(call: Call, x: Part, taps: Part) -> Result<()> {
 /// that has come since the last multiple of `factor`. So its length tells the phase.
 pub fn fir_filter(call: Call, x: Part, taps: Part, state: Part, factor: i64) -> Result<()> {
     transact(|world| {
-        let view = |part| world.handles.view(part);
-        let (this, x, taps, state) = (view(call.this)?, view(x)?, view(taps)?, view(state)?);
+        let [this, x] = world.handles.views([&call.this, &x])?;
+        let [taps, state] = world.handles.views([&taps, &state])?;
         ensure_operands(this, &[x, taps])?;
         [x, taps].into_iter().try_for_each(ensure_one_row)?;
         ensure!(factor >= 1, InvalidArgument, "Factor = {factor} is below 1");
@@ -164,9 +164,9 @@ fn perform<const N: usize>(
     plan: impl Fn([View; N]) -> Result<(Task, [View; N])>,
 ) -> Result<()> {
     transact(|world| {
-        let this = world.handles.view(call.this)?;
+        let this = world.handles.view(&call.this)?;
         let mut views = [this; N];
-        for (view, part) in views.iter_mut().zip(operands) {
+        for (view, part) in views.iter_mut().zip(&operands) {
             *view = world.handles.view(part)?;
         }
         ensure_operands(this, &views)?;

@@ -24,7 +24,8 @@ pub fn size_matrix(handle: Handle, rows: i64, cols: i64, element: Element) -> Re
 
 pub fn size_like(handle: Handle, src: Handle, complex: bool) -> Result<()> {
     transact(|world| {
-        let src = world.handles.view(Part::new("Src", src, 0))?;
+        let part = Part::new("Src", src, 0);
+        let src = world.handles.view(&part)?;
         clear(world, handle, Element { complex, ..src.element() }, src.len(), src.matrix_shape())
     })
 }
@@ -37,7 +38,8 @@ fn clear(
     len: u64,
     shape: Option<Shape>,
 ) -> Attempt<()> {
-    let this = world.handles.view(Part::receiver(handle, 0))?;
+    let part = Part::receiver(handle, 0);
+    let this = world.handles.view(&part)?;
     let target = Target::whole(this, element, len, shape)?;
     let reshapes = !this.is_window() && shape.zip(this.matrix_shape()).is_some_and(|(a, b)| a != b);
     if reshapes && Arc::ptr_eq(&target.storage, this.storage()) {
@@ -61,7 +63,8 @@ pub fn set_shape(handle: Handle, rows: Option<i64>, cols: Option<i64>) -> Result
 /// Keeps the leading elements.
 fn resize(handle: Handle, size: impl Fn(View) -> Result<(u64, Option<Shape>)>) -> Result<()> {
     transact(|world| {
-        let this = world.handles.view(Part::receiver(handle, 0))?;
+        let part = Part::receiver(handle, 0);
+        let this = world.handles.view(&part)?;
         let (len, shape) = size(this)?;
         let mut target = Target::whole(this, this.element(), len, shape)?;
         if len == this.len() {
@@ -75,7 +78,8 @@ fn resize(handle: Handle, size: impl Fn(View) -> Result<(u64, Option<Shape>)>) -
 
 pub fn set_complex(handle: Handle, complex: bool) -> Result<()> {
     transact(|world| {
-        let this = world.handles.view(Part::receiver(handle, 0))?;
+        let part = Part::receiver(handle, 0);
+        let this = world.handles.view(&part)?;
         let (old, Shape { rows, cols }) = (this.element(), this.shape());
         if old.complex == complex {
             return Ok(());

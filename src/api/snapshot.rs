@@ -35,7 +35,7 @@ impl Snapshot {
     /// The call's range of `part`, which must be of the given kind, if any.
     pub fn of(call: Call, part: Part, complex: Option<bool>) -> Result<Self> {
         transact(|world| {
-            let view = world.handles.view(part)?;
+            let view = world.handles.view(&part)?;
             let len = call.span(&[view])?;
             complex.map_or(Ok(()), |complex| view.ensure_kind(complex))?;
             Self::new(&mut world.graph, view, len)
@@ -50,7 +50,7 @@ impl Snapshot {
         same_size: bool,
     ) -> Result<[Self; 2]> {
         transact(|world| {
-            let [a, b] = world.handles.views(parts)?;
+            let [a, b] = world.handles.views(parts.each_ref())?;
             let len = call.span(&[a, b])?;
             a.ensure_compatible(b)?;
             let complex = complex.unwrap_or(a.element().complex);

@@ -34,7 +34,7 @@ pub fn of_all(call: Call, statistic: Statistic, src: Part) -> Result<()> {
 pub fn of_lines(call: Call, axis: Axis, statistic: Statistic, src: Part) -> Result<()> {
     check(call, src)?;
     let data = transact(|world| {
-        let src = world.handles.view(src)?;
+        let src = world.handles.view(&src)?;
         let (label, shape) = (src.part.label, src.shape());
         ensure!(src.len() > 0, InvalidArgument, "{label} is empty: {shape}");
         let mut data = Snapshot::new(&mut world.graph, src, src.len())?;
@@ -58,7 +58,7 @@ pub fn dot_at(call: Call, a: Part, b: Part, conjugate: bool, buffer: Part) -> Re
 
 fn check(call: Call, src: Part) -> Result<()> {
     with_handles(|handles| {
-        let [this, src] = handles.views([call.this, src])?;
+        let [this, src] = handles.views([&call.this, &src])?;
         this.ensure_same_device(src)
     })
 }
@@ -69,7 +69,7 @@ fn reduce_into(call: Call, data: &Snapshot, statistic: Statistic) -> Result<()> 
 }
 
 fn deliver(call: Call, value: &Value, aim: impl Fn(View) -> Result<Target>) -> Result<()> {
-    transact(|world| world.put(aim(world.handles.view(call.this)?)?, value.clone()))
+    transact(|world| world.put(aim(world.handles.view(&call.this)?)?, value.clone()))
 }
 
 /// One element for each line.

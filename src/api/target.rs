@@ -26,7 +26,7 @@ impl Target {
     /// All of the object, with this type and length. A matrix takes `shape`; without one it keeps
     /// its own if that fits, and else becomes one row.
     pub fn whole(view: View, element: Element, len: u64, shape: Option<Shape>) -> Result<Self> {
-        let (View { part, object }, label) = (view, view.part.label);
+        let (View { part: &part, object }, label) = (view, view.part.label);
         let stays = (view.element(), view.len()) == (element, len);
         if view.is_window() {
             ensure!(
@@ -61,7 +61,7 @@ impl Target {
         let (label, own) = (view.part.label, view.element());
         ensure!(own == element, InvalidArgument, "{label} is {own}, but the result is {element}");
         Ok(Self {
-            part: view.part,
+            part: *view.part,
             storage: view.storage().clone(),
             range: view.range(len)?,
             shape: None,

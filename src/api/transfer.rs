@@ -56,7 +56,7 @@ pub fn write<T: Sample>(
 pub fn read<T: Sample>(handle: Handle, dst: HostMut<T>, index: i64, len: i64) -> Result<()> {
     let call = Call::indexed(handle, index, len);
     let located = transact(|world| {
-        let this = world.handles.view(call.this)?;
+        let this = world.handles.view(&call.this)?;
         let range = this.range(fitting::<T>(call, this, dst.0.len())?)?;
         if range.len == 0 {
             return Ok(None);
@@ -104,7 +104,7 @@ fn upload<T: Sample>(this: Part, src: Host<T>, aim: impl Fn(View) -> Result<Targ
     loop {
         // Another thread may resize the object during the upload, which then starts again.
         let wanted = transact(|world| {
-            let target = aim(world.handles.view(this)?)?;
+            let target = aim(world.handles.view(&this)?)?;
             let (device, element) = (target.storage.device, target.element());
             let bytes = target.range.len * element.bytes();
             match &uploaded {

@@ -9,9 +9,10 @@ use crate::error::{Result, ensure};
 use crate::graph::{Attempt, Domain, Graph, Range, Storage, Value};
 use crate::ir::Element;
 
+/// Two words, so that it travels in registers.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub part: Part,
+    pub part: &'a Part,
     pub object: &'a Object,
 }
 
@@ -71,7 +72,7 @@ impl<'a> View<'a> {
 
     /// [`View::range`], if the object were `length` long.
     pub fn range_within(self, length: u64, len: u64) -> Result<Range> {
-        let Part { label, index, .. } = self.part;
+        let Part { label, index, .. } = *self.part;
         ensure!(index >= 0, RangeOverrun, "the index {index} into {label} is negative");
         let end = i128::from(index) + i128::from(len);
         ensure!(

@@ -40,11 +40,12 @@ fn between(call: Call, begin: i64, end: i64) -> Result<Call> {
 
 fn set(call: Call, src: Option<Part>) -> Result<()> {
     with_handles(|handles| {
-        let this = handles.view(call.this)?;
+        let this = handles.view(&call.this)?;
         // A second window counts from the full data.
         let full = Object { own: this.object.own.clone(), window: None, ..*this.object };
-        let base = match src {
-            Some(src) => handles.view(Part { index: call.this.index, ..src })?,
+        let src = src.map(|src| Part { index: call.this.index, ..src });
+        let base = match &src {
+            Some(src) => handles.view(src)?,
             None => View { object: &full, ..this },
         };
         this.ensure_same_device(base)?;

@@ -70,5 +70,5 @@ pub fn with_handles<T>(body: impl FnOnce(&mut Handles) -> Result<T>) -> Result<T
 
 /// For a call that only looks at one object.
 pub fn inspect<T>(part: Part, look: impl FnOnce(View) -> Result<T>) -> Result<T> {
-    with_handles(|handles| look(handles.view(part)?))
+    with_handles(|handles| look(handles.view(&part)?))
 }
