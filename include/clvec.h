@@ -133,6 +133,12 @@ ClvStatus Clv_SetCacheDir(const char *path);
 ClvStatus Clv_SetMemoryLimit(int64_t bytes);
 
 /**
+ * Restarts the process's random numbers. The same seed and calls give the same numbers; the seed
+ * is 0 at first.
+ */
+ClvStatus Clv_SetRandomSeed(int64_t seed);
+
+/**
  * Sends the log (launches, their reasons, generated source) to `callback`; null stops that.
  */
 ClvStatus Clv_SetLogCallback(ClvLogCallback callback, void *context);
@@ -4105,6 +4111,36 @@ ClvStatus Ramp_CplxOffCplxStep_Idx(ClvHandle self,
                                    double offset_im,
                                    double step_re,
                                    double step_im,
+                                   int64_t index,
+                                   int64_t len);
+
+/**
+ * Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
+ */
+ClvStatus RandUniform_LowHigh(ClvHandle self,
+                              double low,
+                              double high);
+
+/**
+ * Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
+ */
+ClvStatus RandUniform_LowHigh_Idx(ClvHandle self,
+                                  double low,
+                                  double high,
+                                  int64_t index,
+                                  int64_t len);
+
+/**
+ * Normally distributed random numbers. Real and imaginary parts are independent.
+ */
+ClvStatus RandGauss_MeanStdDev(ClvHandle self, double mean, double std_dev);
+
+/**
+ * Normally distributed random numbers. Real and imaginary parts are independent.
+ */
+ClvStatus RandGauss_MeanStdDev_Idx(ClvHandle self,
+                                   double mean,
+                                   double std_dev,
                                    int64_t index,
                                    int64_t len);
 

@@ -1,9 +1,42 @@
-// A template: moving a run between a buffer and a private array. An element has `parts` reals.
+// A template: moving a run between a buffer and a private array, where its elements are laid out
+// the same way. An element has `parts` reals.
+
+#define PACK TYPED(pack)
+#define MASK TYPED(mask)
+
+// A pack at the address of any real. PoCL's vload8 and vstore8 would move it in halves.
+typedef PACK __attribute__((aligned(sizeof(REAL)))) TYPED(loose);
+
+INLINE PACK TYPED(get)(const REAL *values, int slot) {
+  return ((const TYPED(loose) *)values)[slot];
+}
+
+INLINE void TYPED(put)(REAL *values, int slot, PACK x) { ((TYPED(loose) *)values)[slot] = x; }
+
+// Part 0 or 1 of a pack of complex numbers.
+INLINE PACK TYPED(get_part)(const REAL *values, int slot, int part) {
+#if LANES == 1
+  return values[2 * slot + part];
+#else
+  PACK low = TYPED(get)(values, 2 * slot), high = TYPED(get)(values, 2 * slot + 1);
+  return part == 0 ? (PACK)(low.even, high.even) : (PACK)(low.odd, high.odd);
+#endif
+}
+
+INLINE void TYPED(put_complex)(REAL *values, int slot, PACK re, PACK im) {
+#if LANES == 1
+  values[2 * slot] = re;
+  values[2 * slot + 1] = im;
+#else
+  TYPED(put)(values, 2 * slot, ((PACK)(re.lo, im.lo)).s04152637);
+  TYPED(put)(values, 2 * slot + 1, ((PACK)(re.hi, im.hi)).s04152637);
+#endif
+}
 
 INLINE void TYPED(load)(global const REAL *from, int parts, Run run, bool whole, REAL *values) {
   from += run.first * parts;
   if (whole && LANES > 1) {
-    EACH(i, WIDTH * parts / 8) vstore8(vload8(i, from), i, values);
+    EACH(i, RUN * parts) TYPED(put)(values, i, ((global const TYPED(loose) *)from)[i]);
   } else if (whole && WIDTH * parts >= PIECE) {
     // vload promises no alignment, and so moves one real at a time.
     global const JOIN(REAL, PIECE) *pieces = (global const JOIN(REAL, PIECE) *)from;
@@ -20,7 +53,7 @@ INLINE void TYPED(load)(global const REAL *from, int parts, Run run, bool whole,
 INLINE void TYPED(store)(global REAL *to, int parts, Run run, bool whole, const REAL *values) {
   to += run.first * parts;
   if (whole && LANES > 1) {
-    EACH(i, WIDTH * parts / 8) vstore8(vload8(i, values), i, to);
+    EACH(i, RUN * parts) ((global TYPED(loose) *)to)[i] = TYPED(get)(values, i);
   } else if (whole && WIDTH * parts >= PIECE) {
     global JOIN(REAL, PIECE) *pieces = (global JOIN(REAL, PIECE) *)to;
     EACH(i, WIDTH * parts / PIECE) pieces[i] = JOIN(vload, PIECE)(i, values);
@@ -45,13 +78,4 @@ INLINE void TYPED(count)(long start, Run run, bool whole, REAL *values) {
     values[2 * j] = (REAL)(int)(k >> POSITION_BITS) * (1 << POSITION_BITS);
     values[2 * j + 1] = (REAL)((int)k & ((1 << POSITION_BITS) - 1));
   }
-}
-
-INLINE void TYPED(put_complex)(REAL *values, int slot, TYPED(pack) re, TYPED(pack) im) {
-#if LANES == 1
-  GET_RE(values, slot) = re;
-  GET_IM(values, slot) = im;
-#else
-  vstore16((JOIN(REAL, 16))(re, im).s08192a3b4c5d6e7f, slot, values);
-#endif
 }

@@ -8,7 +8,7 @@ KERNEL fold_cols(long first_group, PARAMETERS, FOLD_PARAMETERS) {
   long group = first_group + get_group_id(0), strips = (cols - 1) / (teams * WIDTH) + 1;
   long part = group / strips, col = ((group - part * strips) * teams + item % teams) * WIDTH;
   long end = col < cols ? min(rows, (part + 1) * share) : 0;
-  int width = run_before(col, cols).left;
+  int width = (int)clamp(cols - col, 0L, (long)WIDTH);
 
   // The order of merging is the same for any BATCH, which divides DEPTH.
   State state[RUN];
@@ -16,7 +16,7 @@ KERNEL fold_cols(long first_group, PARAMETERS, FOLD_PARAMETERS) {
   for (long top = part * share + member; top < end; top += DEPTH * team) {
     State sum[RUN];
     EACH(slot, RUN) sum[slot] = neutral();
-    _Pragma("unroll 1") for (int depth = 0; depth < DEPTH; depth += BATCH) {
+    ROLLED for (int depth = 0; depth < DEPTH; depth += BATCH) {
       Run runs[BATCH];
       EACH(b, BATCH) {
         long row = top + (depth + b) * team;

@@ -1,5 +1,6 @@
 // What both kinds of fold share. The host has generated `State`, `neutral` and `merge`, and defined
-// FIELDS, TERMS, ADDITIVE, and the types `Field` and `FieldPack`.
+// FIELDS, TERMS, ADDITIVE, DEPTH, the types `Field` and `FieldPack`, and OF_FIELD, which names the
+// helpers for their precision.
 
 #define FOLD_PARAMETERS                                                                   \
   int aligned, global Field *states, long states_at, long rows, long cols, long parts, \
@@ -8,7 +9,7 @@
 // The state of one pack of elements.
 INLINE State lift(const Values *values, int slot) {
   State state = neutral();
-  EACH(t, TERMS) state.field[t] = GET(values->terms[t], slot);
+  EACH(t, TERMS) state.field[t] = OF_FIELD(get)(values->terms[t], slot);
   return state;
 }
 
@@ -43,7 +44,7 @@ INLINE State merge_team(int zero, State state, int member, int size, int spacing
 INLINE void write_states(global Field *to, long field_pitch, State state, int count) {
   EACH(f, FIELDS) {
     Field lanes[LANES];
-    PUT(lanes, 0, state.field[f]);
+    OF_FIELD(put)(lanes, 0, state.field[f]);
     for (int j = 0; j < min(count, LANES); j++) to[f * field_pitch + j] = lanes[j];
   }
 }

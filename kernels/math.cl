@@ -1,7 +1,5 @@
 // A template: the primitives that are not simply OpenCL's built-in functions.
 
-#define PACK TYPED(pack)
-#define MASK TYPED(mask)
 #define TO_BITS JOIN(as_, PACKED(BITS))
 #define FROM_BITS JOIN(as_, PACKED(REAL))
 #define TO_WHOLE JOIN(convert_, PACKED(int))
@@ -41,8 +39,9 @@ INLINE PACK TYPED(exp2)(PACK x) {
   // Adding this leaves the nearest whole number in the lowest bits.
   const REAL shift = (BITS)3 << (FRACTION - 1);
   PACK shifted = x + shift, rounded = exp2(x);
-  MASK exact = (shifted - shift == x) & (x > -BIAS) & (x <= BIAS);
-  return exact ? TYPED(power_of_two)(TO_BITS(shifted)) : rounded;
+  MASK n = TO_BITS(fabs(shifted)) - TO_BITS((PACK)shift);
+  PACK power = TYPED(power_of_two)(n >> 1) * TYPED(power_of_two)(n - (n >> 1));
+  return (shifted - shift == x) & (fabs(x) < 2 * BIAS - 2) ? power : rounded;
 }
 
 INLINE PACK TYPED(log2)(PACK x) {
@@ -52,22 +51,34 @@ INLINE PACK TYPED(log2)(PACK x) {
 }
 
 #if LANES == 1
-#define CIRCULAR(name, function) \
-  INLINE PACK name(PACK x) { return function(x); }
+
+INLINE PACK TYPED(exp)(PACK x) { return exp(x); }
+INLINE PACK TYPED(sin)(PACK x) { return sin(x); }
+INLINE PACK TYPED(cos)(PACK x) { return cos(x); }
+INLINE PACK TYPED(tan)(PACK x) { return tan(x); }
+
 #else
+
+// PoCL overflows a little too soon in double precision.
+INLINE PACK TYPED(exp)(PACK x) {
+  MASK huge = x > NUMBER(709.78);
+  return exp(huge ? x - 1 : x) * (huge ? (PACK)NUMBER(0x1.5bf0a8b145769p1) : (PACK)1);
+}
+
 // One large lane sends all of PoCL's lanes down another path, which is wrong for small numbers.
 // So large ones are computed alone.
-#define CIRCULAR(name, function)                                        \
-  static PACK name(PACK x) {                                            \
-    MASK small = fabs(x) < 125;                                         \
-    PACK y = function(small ? x : (PACK)0);                             \
-    if (all(small)) return y;                                           \
-    REAL xs[LANES], ys[LANES];                                          \
-    PUT(xs, 0, x);                                                      \
-    _Pragma("unroll 1") for (int j = 0; j < LANES; j++) ys[j] = function(xs[j]); \
-    return small ? y : GET(ys, 0);                                      \
+#define CIRCULAR(name, function)                                    \
+  static PACK name(PACK x) {                                        \
+    MASK small = fabs(x) < 125;                                     \
+    PACK y = function(small ? x : (PACK)0);                         \
+    if (all(small)) return y;                                       \
+    REAL lanes[LANES];                                              \
+    TYPED(put)(lanes, 0, x);                                        \
+    ROLLED for (int j = 0; j < LANES; j++) lanes[j] = function(lanes[j]); \
+    return small ? y : TYPED(get)(lanes, 0);                        \
   }
-#endif
 CIRCULAR(TYPED(sin), sin)
 CIRCULAR(TYPED(cos), cos)
 CIRCULAR(TYPED(tan), tan)
+
+#endif

@@ -5,27 +5,25 @@ INLINE void pad(Run run, Values *values) {
   State none = neutral();
   EACH(t, TERMS) {
     Field lanes[LANES];
-    PUT(lanes, 0, none.field[t]);
+    OF_FIELD(put)(lanes, 0, none.field[t]);
     EACH_ELEMENT(j) values->terms[t][j] = j < run.left ? values->terms[t][j] : lanes[0];
   }
 }
 
-INLINE State absorb(int zero, State state, const Values *values) {
+// The plain sum of a run's terms, in pairs.
+INLINE State add_run(const Values *values) {
   State terms[RUN];
   EACH(slot, RUN) terms[slot] = lift(values, slot);
-#if ADDITIVE
   UNROLLED for (int rest = RUN / 2; rest > 0; rest /= 2) {
     EACH(slot, rest) terms[slot] = add_terms(terms[slot], terms[slot + rest]);
   }
-#endif
-  EACH(slot, ADDITIVE ? 1 : RUN) state = merge(zero, state, terms[slot]);
-  return state;
+  return terms[0];
 }
 
 // Merges all lanes into the first.
 INLINE State merge_lanes(int zero, State state) {
 #if LANES > 1
-  _Pragma("unroll 1") for (int lanes = LANES; lanes > 1; lanes /= 2) {
+  ROLLED for (int lanes = LANES; lanes > 1; lanes /= 2) {
     State even, odd;
     EACH(f, FIELDS) {
       even.field[f] = state.field[f].s02460246;
@@ -45,20 +43,36 @@ KERNEL fold_rows(long first_group, PARAMETERS, FOLD_PARAMETERS) {
   long end = row < rows ? row * cols + min(cols, (part + 1) * share) : 0;
   int pitch = team * WIDTH;
 
-  // The order of merging is the same for any BATCH.
+  // The order of merging is the same for any BATCH, which divides DEPTH.
   State state = neutral();
-  for (long at = row * cols + part * share + member * WIDTH; at < end; at += BATCH * pitch) {
-    bool full = at + ((BATCH - 1) * pitch + WIDTH) <= end;
-    Run runs[BATCH];
-    EACH(b, BATCH) runs[b] = run_before(at + b * pitch, end);
-    Values values[BATCH];
-    evaluate(ARGUMENTS, runs, aligned && full, values);
-    if (!full) {
-      EACH(b, BATCH) pad(runs[b], &values[b]);
+  for (long top = row * cols + part * share + member * WIDTH; top < end; top += DEPTH * pitch) {
+    int left = (int)min(end - top, (long)(DEPTH * pitch));
+    State pair = neutral(), sum = neutral();
+    ROLLED for (int depth = 0; depth < DEPTH; depth += BATCH) {
+      Run runs[BATCH];
+      EACH(b, BATCH) {
+        runs[b].first = top + (depth + b) * pitch;
+        runs[b].left = left - (depth + b) * pitch;
+      }
+      bool full = runs[BATCH - 1].left >= WIDTH;
+      Values values[BATCH];
+      evaluate(ARGUMENTS, runs, aligned && full, values);
+      if (!full) {
+        EACH(b, BATCH) pad(runs[b], &values[b]);
+      }
+      EACH(b, BATCH) {
+#if ADDITIVE
+        bool second = (depth + b) % 2;
+        pair = second ? add_terms(pair, add_run(&values[b])) : add_run(&values[b]);
+        if (second) sum = add_terms(sum, pair);
+#else
+        EACH(slot, RUN) state = merge(zero, state, lift(&values[b], slot));
+#endif
+      }
     }
-    EACH(b, BATCH) {
-      if (full || runs[b].left > 0) state = absorb(zero, state, &values[b]);
-    }
+#if ADDITIVE
+    state = merge(zero, state, sum);
+#endif
   }
 
   state = merge_team(zero, merge_lanes(zero, state), member, team, 1, shared);

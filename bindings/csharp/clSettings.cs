@@ -52,6 +52,9 @@ public static unsafe class clSettings
     /// <summary>Sets the bytes that the library may hold per device; 0 for no limit.</summary>
     public static void SetMemoryLimit(long Bytes) => Native.Clv_SetMemoryLimit(Bytes);
 
+    /// <summary>Restarts RandUniform and RandGauss. The seed is 0 at first.</summary>
+    public static void SetRandomSeed(long Seed) => Native.Clv_SetRandomSeed(Seed);
+
     /// <summary>Sends launches, their reasons and generated source to Handler; null stops that. It
     /// runs on the thread that called clvec, and its exceptions go to Trace.</summary>
     public static void SetLog(Action<string>? Handler)

@@ -602,6 +602,8 @@ type
     class procedure SetCacheDir(const Path: string); static;
     /// <summary>The bytes that the library may hold per device; 0 for no limit.</summary>
     class procedure SetMemoryLimit(Bytes: Int64); static;
+    /// <summary>Restarts RandUniform and RandGauss. The seed is 0 at first.</summary>
+    class procedure SetRandomSeed(Seed: Int64); static;
     /// <summary>Sends launches, their reasons and generated source to Handler; nil stops that. It
     /// runs on the thread that called clvec, and its exceptions are dropped.</summary>
     class procedure SetLog(Handler: TclLogEvent); static;

@@ -19,14 +19,25 @@ pub(super) fn fill(
     transact(|world| {
         let (this, graph) = (world.handles.view(&call.this)?, &mut world.graph);
         let element = Element { complex: complex || this.element().complex, ..this.element() };
-        let target = match call.len {
-            None => Target::whole(this, element, this.len(), None)?,
-            Some(_) => Target::adapting(graph, this, element, call.span(&[this])?)?,
-        };
-        target.prepare(graph)?;
+        let target = target(graph, call, this, element)?;
         let value = make(graph, this, &target)?;
         world.assign([target], [value])
     })
+}
+
+/// The call's range of the receiver, ready to be filled.
+pub(super) fn target(
+    graph: &mut Graph,
+    call: Call,
+    this: View,
+    element: Element,
+) -> Attempt<Target> {
+    let target = match call.len {
+        None => Target::whole(this, element, this.len(), None)?,
+        Some(_) => Target::adapting(graph, this, element, call.span(&[this])?)?,
+    };
+    target.prepare(graph)?;
+    Ok(target)
 }
 
 pub fn set(call: Call, value: impl Into<Scalar>) -> Result<()> {

@@ -12,6 +12,7 @@ pub mod fill;
 pub mod library;
 pub mod lifetime;
 pub mod norm;
+pub mod random;
 pub mod reduce;
 pub mod reorder;
 pub mod signal;

@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use super::Part;
 use super::custom::Pins;
 use super::handles::Handles;
+use super::random::Generator;
 use super::view::View;
 use crate::backend::is_crowded;
 use crate::error::{Result, Status};
@@ -16,6 +17,7 @@ pub struct World {
     pub graph: Graph,
     pub handles: Handles,
     pub pins: Pins,
+    pub generator: Generator,
 }
 
 static WORLD: Lazy<Mutex<World>> = Lazy::new(Mutex::default);

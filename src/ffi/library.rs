@@ -82,6 +82,13 @@ pub extern "C" fn Clv_SetMemoryLimit(bytes: i64) -> ClvStatus {
     guard("SetMemoryLimit", || library::set_memory_limit(bytes))
 }
 
+/// Restarts the process's random numbers. The same seed and calls give the same numbers; the seed
+/// is 0 at first.
+#[unsafe(no_mangle)]
+pub extern "C" fn Clv_SetRandomSeed(seed: i64) -> ClvStatus {
+    guard("SetRandomSeed", || api::random::set_seed(seed))
+}
+
 /// Sends the log (launches, their reasons, generated source) to `callback`; null stops that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn Clv_SetLogCallback(

@@ -7419,6 +7419,54 @@ pub extern "C" fn Ramp_CplxOffCplxStep_Idx(
     })
 }
 
+/// Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
+#[unsafe(no_mangle)]
+pub extern "C" fn RandUniform_LowHigh(self_: ClvHandle, low: f64, high: f64) -> ClvStatus {
+    guard("RandUniform", || {
+        let call = Call::whole(self_);
+        api::random::uniform(call, low, high)
+    })
+}
+
+/// Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
+#[unsafe(no_mangle)]
+pub extern "C" fn RandUniform_LowHigh_Idx(
+    self_: ClvHandle,
+    low: f64,
+    high: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("RandUniform", || {
+        let call = Call::indexed(self_, index, len);
+        api::random::uniform(call, low, high)
+    })
+}
+
+/// Normally distributed random numbers. Real and imaginary parts are independent.
+#[unsafe(no_mangle)]
+pub extern "C" fn RandGauss_MeanStdDev(self_: ClvHandle, mean: f64, std_dev: f64) -> ClvStatus {
+    guard("RandGauss", || {
+        let call = Call::whole(self_);
+        api::random::gauss(call, mean, std_dev)
+    })
+}
+
+/// Normally distributed random numbers. Real and imaginary parts are independent.
+#[unsafe(no_mangle)]
+pub extern "C" fn RandGauss_MeanStdDev_Idx(
+    self_: ClvHandle,
+    mean: f64,
+    std_dev: f64,
+    index: i64,
+    len: i64,
+) -> ClvStatus {
+    guard("RandGauss", || {
+        let call = Call::indexed(self_, index, len);
+        api::random::gauss(call, mean, std_dev)
+    })
+}
+
 /// Copies the source.
 #[unsafe(no_mangle)]
 pub extern "C" fn Copy_Vec(self_: ClvHandle, src: ClvHandle) -> ClvStatus {

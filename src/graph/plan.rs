@@ -143,7 +143,9 @@ impl Plan {
                     let parts = [z.re, z.im].map(|part| element.precision.round(part));
                     arguments.scalars.extend_from_slice(&parts[..element.parts()]);
                 }
-                Form::Gather(_, _, integers) => arguments.integers.extend(integers),
+                Form::Gather(_, _, integers) | Form::Random(integers) => {
+                    arguments.integers.extend(integers);
+                }
                 Form::Position(start) => arguments.integers.push(start),
                 Form::Stored(_) | Form::Call(..) => {}
             }

@@ -112,6 +112,7 @@ fn sliced(value: &Value, range: Range, copies: &mut FxHashMap<*const Node, Value
         Form::Stored(_) => unreachable!("it has a location"),
         Form::Scalar(scalar) => leaf(Form::Scalar(*scalar)),
         Form::Position(start) => leaf(Form::Position(start + shift)),
+        Form::Random([start, seed, stream]) => leaf(Form::Random([start + shift, *seed, *stream])),
         Form::Gather(span, walk, [start, a, b]) => {
             leaf(Form::Gather(span.clone(), *walk, [start + shift, *a, *b]))
         }

@@ -38,6 +38,8 @@ pub(super) enum Form {
     /// With the integers that [`Leaf::Gather`] takes.
     Gather(Span, Walk, [i64; 3]),
     Position(i64),
+    /// With the integers that [`Leaf::Random`] takes.
+    Random([i64; 3]),
     Call(Interned<Formula>, SmallVec<[Value; 3]>),
 }
 
@@ -48,6 +50,7 @@ impl Form {
             Self::Stored(_) => Leaf::Load(element),
             Self::Gather(_, walk, _) => Leaf::Gather(element, walk),
             Self::Position(_) => Leaf::Position(element.precision),
+            Self::Random(_) => Leaf::Random(element.precision),
             Self::Call(..) => return None,
         })
     }
@@ -140,6 +143,11 @@ impl Value {
     /// Each element's position, from `start` on, in the two parts of [`Leaf::Position`].
     pub fn position(start: u64, precision: Precision) -> Self {
         Self::new(Element::complex(precision), Form::Position(start as i64))
+    }
+
+    /// The numbers of a stream, in the two parts of [`Leaf::Random`].
+    pub fn random(seed: i64, stream: i64, precision: Precision) -> Self {
+        Self::new(Element::complex(precision), Form::Random([0, seed, stream]))
     }
 
     pub fn stored(span: Span, element: Element) -> Self {

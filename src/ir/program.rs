@@ -34,6 +34,13 @@ pub enum Leaf {
     /// Takes the integer `start`, and gives `start + k` exactly as two parts: a multiple of
     /// 2^[`Leaf::POSITION_BITS`], and the remainder.
     Position(Precision),
+    /// Takes the integers `start`, `seed`, `stream`, and gives number `start + k` of that stream.
+    ///
+    /// Block `n` of a stream is Philox4x32-10 of the counter (`n`, `stream`) and the key `seed`,
+    /// low halves first. A number takes one word, or in double precision two, high half first. With
+    /// a 1 appended they are a fraction in (0, 1), given exactly as two parts: the leading 24 or
+    /// 53 bits, and the rest.
+    Random(Precision),
 }
 
 impl Leaf {
@@ -42,7 +49,7 @@ impl Leaf {
     pub const fn element(self) -> Element {
         match self {
             Self::Scalar(element) | Self::Load(element) | Self::Gather(element, _) => element,
-            Self::Position(precision) => Element::complex(precision),
+            Self::Position(precision) | Self::Random(precision) => Element::complex(precision),
         }
     }
 
@@ -60,7 +67,7 @@ impl Leaf {
     pub const fn integers(self) -> usize {
         match self {
             Self::Scalar(_) | Self::Load(_) => 0,
-            Self::Gather(..) => 3,
+            Self::Gather(..) | Self::Random(_) => 3,
             Self::Position(_) => 1,
         }
     }

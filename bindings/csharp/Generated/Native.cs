@@ -76,6 +76,14 @@ internal static unsafe class Native
         static extern TclStatus Import(long Bytes);
     }
 
+    internal static void Clv_SetRandomSeed(long Seed)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Seed));) { }
+
+        [DllImport(Library.Name, EntryPoint = "Clv_SetRandomSeed", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(long Seed);
+    }
+
     internal static void Clv_SetLogCallback(IntPtr Callback, void* Context)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Callback, Context));) { }
@@ -6415,6 +6423,42 @@ internal static unsafe class Native
 
         [DllImport(Library.Name, EntryPoint = "Ramp_CplxOffCplxStep_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, double OffsetRe, double OffsetIm, double StepRe, double StepIm, long Index, long Len);
+    }
+
+    internal static void RandUniform_LowHigh(Handle Self, double Low, double High)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Low, High));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "RandUniform_LowHigh", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Low, double High);
+    }
+
+    internal static void RandUniform_LowHigh_Idx(Handle Self, double Low, double High, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Low, High, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "RandUniform_LowHigh_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Low, double High, long Index, long Len);
+    }
+
+    internal static void RandGauss_MeanStdDev(Handle Self, double Mean, double StdDev)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mean, StdDev));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "RandGauss_MeanStdDev", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Mean, double StdDev);
+    }
+
+    internal static void RandGauss_MeanStdDev_Idx(Handle Self, double Mean, double StdDev, long Index, long Len)
+    {
+        for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mean, StdDev, Index, Len));) { }
+        GC.KeepAlive(Self);
+
+        [DllImport(Library.Name, EntryPoint = "RandGauss_MeanStdDev_Idx", CallingConvention = CallingConvention.Cdecl)]
+        static extern TclStatus Import(ulong Self, double Mean, double StdDev, long Index, long Len);
     }
 
     internal static void Copy_Vec(Handle Self, Handle Src)

@@ -4584,6 +4584,34 @@ public unsafe partial class TOpenCLMtxVec
         return this;
     }
 
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
+    public TOpenCLMtxVec RandUniform(double Low, double High)
+    {
+        Native.RandUniform_LowHigh(Handle, Low, High);
+        return this;
+    }
+
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec RandUniform(double Low, double High, long Index, long Len)
+    {
+        Native.RandUniform_LowHigh_Idx(Handle, Low, High, Index, Len);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
+    public TOpenCLMtxVec RandGauss(double Mean, double StdDev)
+    {
+        Native.RandGauss_MeanStdDev(Handle, Mean, StdDev);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public TOpenCLMtxVec RandGauss(double Mean, double StdDev, long Index, long Len)
+    {
+        Native.RandGauss_MeanStdDev_Idx(Handle, Mean, StdDev, Index, Len);
+        return this;
+    }
+
     /// <summary>Copies the source.</summary>
     public TOpenCLMtxVec Copy(TOpenCLMtxVec Src)
     {

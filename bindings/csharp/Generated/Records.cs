@@ -4540,6 +4540,34 @@ public unsafe partial class clVector
         return this;
     }
 
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
+    public clVector RandUniform(double Low, double High)
+    {
+        Wrapped.RandUniform(Low, High);
+        return this;
+    }
+
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public clVector RandUniform(double Low, double High, long Index, long Len)
+    {
+        Wrapped.RandUniform(Low, High, Index, Len);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
+    public clVector RandGauss(double Mean, double StdDev)
+    {
+        Wrapped.RandGauss(Mean, StdDev);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public clVector RandGauss(double Mean, double StdDev, long Index, long Len)
+    {
+        Wrapped.RandGauss(Mean, StdDev, Index, Len);
+        return this;
+    }
+
     /// <summary>Copies the source.</summary>
     public clVector Copy(TOpenCLMtxVec Src)
     {
@@ -9611,6 +9639,34 @@ public unsafe partial class clMatrix
     public clMatrix SetZero(long Index, long Len)
     {
         Wrapped.SetZero(Index, Len);
+        return this;
+    }
+
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
+    public clMatrix RandUniform(double Low, double High)
+    {
+        Wrapped.RandUniform(Low, High);
+        return this;
+    }
+
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix RandUniform(double Low, double High, long Index, long Len)
+    {
+        Wrapped.RandUniform(Low, High, Index, Len);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
+    public clMatrix RandGauss(double Mean, double StdDev)
+    {
+        Wrapped.RandGauss(Mean, StdDev);
+        return this;
+    }
+
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
+    public clMatrix RandGauss(double Mean, double StdDev, long Index, long Len)
+    {
+        Wrapped.RandGauss(Mean, StdDev, Index, Len);
         return this;
     }
 

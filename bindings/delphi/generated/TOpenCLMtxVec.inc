@@ -1201,6 +1201,14 @@
     function SetZero: TOpenCLMtxVec; overload;
     /// <summary>Fills with zero.</summary>
     function SetZero(Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
+    function RandUniform(Low: Double; High: Double): TOpenCLMtxVec; overload;
+    /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
+    function RandUniform(Low: Double; High: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
+    function RandGauss(Mean: Double; StdDev: Double): TOpenCLMtxVec; overload;
+    /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
+    function RandGauss(Mean: Double; StdDev: Double; Index: Int64; Len: Int64): TOpenCLMtxVec; overload;
     /// <summary>Copies the source.</summary>
     function Copy(const Src: TOpenCLMtxVec): TOpenCLMtxVec; overload;
     /// <summary>Copies the source.</summary>

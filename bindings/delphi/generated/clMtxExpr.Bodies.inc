@@ -8897,6 +8897,26 @@ begin
   Result := Wrapped.SetZero(Index, Len);
 end;
 
+function clVector.RandUniform(Low: Double; High: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandUniform(Low, High);
+end;
+
+function clVector.RandUniform(Low: Double; High: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandUniform(Low, High, Index, Len);
+end;
+
+function clVector.RandGauss(Mean: Double; StdDev: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandGauss(Mean, StdDev);
+end;
+
+function clVector.RandGauss(Mean: Double; StdDev: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandGauss(Mean, StdDev, Index, Len);
+end;
+
 function clVector.Copy(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
 begin
   Result := Wrapped.Copy(Src);
@@ -13224,6 +13244,26 @@ end;
 function clMatrix.SetZero(Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
   Result := Wrapped.SetZero(Index, Len);
+end;
+
+function clMatrix.RandUniform(Low: Double; High: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandUniform(Low, High);
+end;
+
+function clMatrix.RandUniform(Low: Double; High: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandUniform(Low, High, Index, Len);
+end;
+
+function clMatrix.RandGauss(Mean: Double; StdDev: Double): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandGauss(Mean, StdDev);
+end;
+
+function clMatrix.RandGauss(Mean: Double; StdDev: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Result := Wrapped.RandGauss(Mean, StdDev, Index, Len);
 end;
 
 function clMatrix.Copy(const Src: TOpenCLMtxVec): TOpenCLMtxVec;

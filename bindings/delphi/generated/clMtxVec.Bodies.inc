@@ -3499,6 +3499,30 @@ begin
   Result := Self;
 end;
 
+function TOpenCLMtxVec.RandUniform(Low: Double; High: Double): TOpenCLMtxVec;
+begin
+  Check(RandUniform_LowHigh(Handle, Low, High));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.RandUniform(Low: Double; High: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(RandUniform_LowHigh_Idx(Handle, Low, High, Index, Len));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.RandGauss(Mean: Double; StdDev: Double): TOpenCLMtxVec;
+begin
+  Check(RandGauss_MeanStdDev(Handle, Mean, StdDev));
+  Result := Self;
+end;
+
+function TOpenCLMtxVec.RandGauss(Mean: Double; StdDev: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
+begin
+  Check(RandGauss_MeanStdDev_Idx(Handle, Mean, StdDev, Index, Len));
+  Result := Self;
+end;
+
 function TOpenCLMtxVec.Copy(const Src: TOpenCLMtxVec): TOpenCLMtxVec;
 begin
   Check(Copy_Vec(Handle, Src.Handle));

@@ -8,6 +8,7 @@
   @Clv_GetDefaultPrecision := Find('Clv_GetDefaultPrecision');
   @Clv_SetCacheDir := Find('Clv_SetCacheDir');
   @Clv_SetMemoryLimit := Find('Clv_SetMemoryLimit');
+  @Clv_SetRandomSeed := Find('Clv_SetRandomSeed');
   @Clv_SetLogCallback := Find('Clv_SetLogCallback');
   @Clv_CreateVector := Find('Clv_CreateVector');
   @Clv_CreateVectorOn := Find('Clv_CreateVectorOn');
@@ -642,6 +643,10 @@
   @Ramp_CplxOffStep_Idx := Find('Ramp_CplxOffStep_Idx');
   @Ramp_CplxOffCplxStep := Find('Ramp_CplxOffCplxStep');
   @Ramp_CplxOffCplxStep_Idx := Find('Ramp_CplxOffCplxStep_Idx');
+  @RandUniform_LowHigh := Find('RandUniform_LowHigh');
+  @RandUniform_LowHigh_Idx := Find('RandUniform_LowHigh_Idx');
+  @RandGauss_MeanStdDev := Find('RandGauss_MeanStdDev');
+  @RandGauss_MeanStdDev_Idx := Find('RandGauss_MeanStdDev_Idx');
   @Copy_Vec := Find('Copy_Vec');
   @Copy_Vec_Idx := Find('Copy_Vec_Idx');
   @ToSingle_Vec := Find('ToSingle_Vec');

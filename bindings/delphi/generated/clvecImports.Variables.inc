@@ -12,6 +12,7 @@ var
   Clv_GetDefaultPrecision: function(aOut: PInteger): TClvStatus; cdecl;
   Clv_SetCacheDir: function(aPath: PAnsiChar): TClvStatus; cdecl;
   Clv_SetMemoryLimit: function(aBytes: Int64): TClvStatus; cdecl;
+  Clv_SetRandomSeed: function(aSeed: Int64): TClvStatus; cdecl;
   Clv_SetLogCallback: function(aCallback: TClvLogCallback; aContext: Pointer): TClvStatus; cdecl;
   Clv_CreateVector: function(aOut: PClvHandle): TClvStatus; cdecl;
   Clv_CreateVectorOn: function(aDevice: TClvHandle; aOut: PClvHandle): TClvStatus; cdecl;
@@ -646,6 +647,10 @@ var
   Ramp_CplxOffStep_Idx: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStep: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   Ramp_CplxOffCplxStep: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStepRe: Double; aStepIm: Double): TClvStatus; cdecl;
   Ramp_CplxOffCplxStep_Idx: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStepRe: Double; aStepIm: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
+  RandUniform_LowHigh: function(aSelf: TClvHandle; aLow: Double; aHigh: Double): TClvStatus; cdecl;
+  RandUniform_LowHigh_Idx: function(aSelf: TClvHandle; aLow: Double; aHigh: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
+  RandGauss_MeanStdDev: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double): TClvStatus; cdecl;
+  RandGauss_MeanStdDev_Idx: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   Copy_Vec: function(aSelf: TClvHandle; aSrc: TClvHandle): TClvStatus; cdecl;
   Copy_Vec_Idx: function(aSelf: TClvHandle; aSrc: TClvHandle; aSrcIndex: Int64; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   ToSingle_Vec: function(aSelf: TClvHandle; aSrc: TClvHandle): TClvStatus; cdecl;

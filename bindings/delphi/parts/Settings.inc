@@ -92,3 +92,9 @@ begin
   NeedLibrary;
   Check(Clv_SetMemoryLimit(Bytes));
 end;
+
+class procedure clSettings.SetRandomSeed(Seed: Int64);
+begin
+  NeedLibrary;
+  Check(Clv_SetRandomSeed(Seed));
+end;

@@ -6,6 +6,7 @@
 mod fold;
 mod kernels;
 mod memory;
+pub(super) mod random;
 mod routine;
 mod run;
 mod signal;

@@ -11,7 +11,7 @@ use super::routine::{Frame, Routine};
 use super::simd::Simd;
 use super::tiling::Tiling;
 use super::walk::Path;
-use super::{block_len, threads, transfer};
+use super::{block_len, random, threads, transfer};
 use crate::backend::{Arguments, Folding};
 use crate::error::{Result, ensure};
 use crate::ir::{Axis, Element, Flat, Fold, Interned, Leaf, Precision, Program, Walk};
@@ -49,6 +49,7 @@ enum Input {
     Direct(Precision, Span),
     Gathered(Element, Span, Path),
     Position(Precision, i64),
+    Random(Precision, [i64; 3]),
 }
 
 struct Reduction {
@@ -137,6 +138,10 @@ impl Run {
                     let (span, path) = walk(kind, [0, 1, 2].map(|n| integers[integer + n]))?;
                     self.inputs.push((param, Input::Gathered(element, span, path)));
                 }
+                Leaf::Random(_) => {
+                    let integers = [0, 1, 2].map(|n| integers[integer + n]);
+                    self.inputs.push((param, Input::Random(precision, integers)));
+                }
                 Leaf::Position(_) => {
                     self.inputs.push((param, Input::Position(precision, integers[integer])));
                 }
@@ -185,6 +190,10 @@ impl Run {
                     Input::Gathered(element, ref span, path) => {
                         let to = blocks(element.parts());
                         transfer::gather(simd, element, span.origin(), path, start, to, len);
+                    }
+                    Input::Random(precision, [first, seed, stream]) => {
+                        let integers = [first + start as i64, seed, stream];
+                        random::fill(simd, precision, integers, blocks(2), len);
                     }
                     Input::Position(precision, first) => {
                         transfer::count(simd, precision, first + start as i64, blocks(2), len);

@@ -27,6 +27,8 @@ struct Binding<'a> {
     context: &'a Context,
     shape: Shape,
     list: SmallVec<[Arg<'a>; 24]>,
+    /// The elements by which the tiles start early.
+    skew: u64,
     aligned: bool,
 }
 
@@ -41,7 +43,9 @@ impl Fused {
         arguments.check(program)?;
         let (shape, len) = (self.shape, arguments.len);
         let list = SmallVec::from_slice(&[Arg::Long(0), Arg::Int(0)]);
-        let mut binding = Binding { context, shape, list, aligned: true };
+        let first = program.stored().zip(&arguments.outputs).find(|_| arguments.folding.is_none());
+        let skew = first.map_or(0, |(element, place)| shape.skew(element, place.offset));
+        let mut binding = Binding { context, shape, list, skew, aligned: true };
         binding.leaves(program, arguments)?;
         for (element, place) in program.stored().zip(&arguments.outputs) {
             binding.consecutive(place, element, len)?;
@@ -51,8 +55,9 @@ impl Fused {
                 binding.fold(style, &reduction.fold, reduction.axis, folding)?
             }
             None => {
-                binding.list.extend([Arg::Int(binding.aligned.into()), Arg::Long(len as i64)]);
-                shape.groups(len)
+                binding.list.extend([binding.aligned.into(), skew as i32].map(Arg::Int));
+                binding.list.push(Arg::Long(len as i64));
+                shape.groups(skew + len)
             }
         };
 
@@ -83,7 +88,8 @@ impl<'a> Binding<'a> {
     }
 
     fn consecutive(&mut self, place: &'a Place, element: Element, len: u64) -> Result<()> {
-        self.aligned &= self.shape.is_aligned(element, place.offset);
+        let tile = place.offset.wrapping_sub(self.skew * element.bytes());
+        self.aligned &= self.shape.is_aligned(element, tile);
         self.buffer(place, element, 0..len.into())
     }
 
@@ -106,7 +112,7 @@ impl<'a> Binding<'a> {
                     self.buffer(&arguments.inputs[input], element, indices)?;
                     inverse = divides(walk).then(|| inverse_of(a as u64) as i64);
                 }
-                Leaf::Position(_) => {}
+                Leaf::Position(_) | Leaf::Random(_) => {}
             }
             self.list.extend(integers.iter().copied().chain(inverse).map(Arg::Long));
             scalar += scalars.len();

@@ -5,10 +5,12 @@ use crate::ir::{Axis, Element, Flat, Leaf};
 
 /// What one access should move on a GPU.
 const PIECE_BYTES: u64 = 16;
+const LINE_BYTES: u64 = 128;
 /// The runs that each item of a fold should get at least, and the rows that a sum adds plainly.
 pub const DEPTH: u64 = 4;
 /// The most code, in units of `Op::cost`, that repeating a program's body may come to.
 const UNROLLED_COST: u64 = 640;
+const RANDOM_COST: u32 = 32;
 /// On a CPU a work-group is one item, which takes this many runs.
 const CPU_PASSES: u64 = 1024;
 /// The items of a fold down columns that read side by side.
@@ -82,7 +84,12 @@ impl Style {
         let loaded = flat.leaves.iter().copied().filter(|leaf| leaf.has_buffer());
         let sizes = loaded.map(Leaf::element).chain(flat.stores.iter().copied());
         let sizes = sizes.map(Element::bytes);
-        let copies = knob("unrolled", UNROLLED_COST) / u64::from(flat.body.cost()).max(1);
+        let random = flat.leaves.iter().filter(|leaf| matches!(leaf, Leaf::Random(_)));
+        let drawing = random.count() as u32 * RANDOM_COST;
+        let merging = flat.reduction.iter().filter(|(fold, _)| !fold.additive);
+        let merging: u32 = merging.map(|(fold, _)| fold.merge.cost()).sum();
+        let copies = knob("unrolled", UNROLLED_COST)
+            / u64::from(flat.body.cost() + merging + drawing).max(1);
         let copies = power_of_two_within(copies);
         let (run, slots) = if flat.reduction.is_some() {
             // More than this in flight would cost more registers than it hides waiting.
@@ -138,6 +145,11 @@ impl Shape {
     /// The work-groups of a kernel that folds nothing.
     pub fn groups(self, len: u64) -> u64 {
         len.div_ceil(self.group * self.passes * self.batch * self.width())
+    }
+
+    /// How many elements lie between this byte and the start of its cache line.
+    pub fn skew(self, element: Element, offset: u64) -> u64 {
+        offset % LINE_BYTES / element.bytes() % self.group
     }
 
     /// Whether whole runs can be moved at once, if the first is at this byte.

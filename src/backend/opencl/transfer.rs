@@ -114,7 +114,17 @@ impl Transfers {
     unsafe fn start_read(&self, At(from, at): At, to: *mut u8, len: usize) -> Outcome<Event> {
         // SAFETY: the caller's promise.
         self.context.queue.start(|queue, event| unsafe {
-            call!(clEnqueueReadBuffer(queue, from.raw(), 0, at, len, to, 0, null_mut(), event))
+            call!(clEnqueueReadBuffer(
+                queue,
+                from.raw(),
+                (super::shape::knob("block", 0) & (len < 65536) as u64) as u32,
+                at,
+                len,
+                to,
+                0,
+                null_mut(),
+                event
+            ))
         })
     }
 
@@ -140,6 +150,10 @@ impl Transfers {
             self.in_stripes(data.chunks_mut(stripe), |n, data, stage| {
                 self.read_stripe(from.plus(n * stripe), data, stage)
             })?;
+        } else if super::shape::knob("pin", 1) == 1 && data.len() <= CHUNK {
+            let stage = self.stages[0].lock();
+            let stage = stage.get_or_try_init(|| Stage::new(self.context))?;
+            self.read_stripe(from, data, stage)?;
         } else {
             // SAFETY: the range has been checked, and the command is waited for.
             let event = unsafe { self.start_read(from, data.as_mut_ptr(), data.len()) };

@@ -1,6 +1,7 @@
 //! Getting values in and out: walks, positions, scalars, tails and outputs in place.
 
 use super::*;
+use crate::backend::cpu::random::philox;
 use crate::ir::Walk;
 
 const LENGTHS: [usize; 8] = [1, 2, 15, 17, 511, 512, 513, 9500];
@@ -89,6 +90,38 @@ fn positions_are_exact() {
             let split = |k: i64| [k - k % (1 << 24), k % (1 << 24)].map(|part| part as f64);
             let expected: Vec<f64> = (start..start + 1500).flat_map(split).collect();
             assert_eq!(device.download(precision, &output, 3000), expected);
+        }
+    }
+}
+
+#[test]
+fn random_numbers_are_the_bits_of_philox() {
+    // The test vectors that its authors publish.
+    let pi = ([0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344], [0xa4093822, 0x299f31d0]);
+    assert_eq!(philox(pi.0, pi.1), [0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1]);
+    assert_eq!(philox([!0; 4], [!0; 2]), [0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd]);
+    assert_eq!(philox([0; 4], [0; 2]), [0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]);
+
+    let (seed, stream) = (0x299f31d0_a4093822, 0x03707344_13198a2e);
+    for (device, precision) in devices().flat_map(|d| PRECISIONS.map(|p| (d, p))) {
+        let (words, digits) = precision.pick((1, 24), (2, 53));
+        let number = |k: i64| {
+            let (n, word) = (k * words / 4, (k * words % 4) as usize);
+            let block = philox([n as u32, (n >> 32) as u32, pi.0[2], pi.0[3]], pi.1);
+            let words = &block[word..][..words as usize];
+            let odd = 2 * words.iter().fold(0, |bits, &word| bits << 32 | u128::from(word)) + 1;
+            let width = 32 * words.len() as i32 + 1;
+            let rest = odd % (1 << (width - digits));
+            [odd - rest, rest].map(|part| part as f64 / 2f64.powi(width))
+        };
+        for start in [0, 3, (1 << 34) - 700] {
+            let (output, integers) =
+                (device.blank(precision, 6000), smallvec![start, seed, stream]);
+            let arguments = Arguments { integers, ..arguments(3000, &[], &[&output]) };
+            device.run(&copying(Leaf::Random(precision)), arguments);
+            let expected: Vec<f64> = (start..start + 3000).flat_map(number).collect();
+            let actual = device.download(precision, &output, 6000);
+            assert!(actual == expected, "{precision} from {start} on {}", device.name);
         }
     }
 }

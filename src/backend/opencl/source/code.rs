@@ -66,8 +66,8 @@ fn expression(op: Op, precision: Precision, args: &[Reg], rounds_correctly: bool
         Abs => call("fabs", &plain),
         Sqrt | Fma | CopySign | Floor | Ceil | Trunc | Rint | Fmod => call(&name, &plain),
         Max | Logb | Ldexp => call(&format!("{name}_{suffix}"), &plain),
-        Exp2 | Log2 | Sin | Cos | Tan => call(&format!("{name}_{suffix}"), &hidden),
-        Exp | Exp10 | Expm1 | Log | Log10 | Log1p | Pow | Cbrt | Asin | Acos | Atan | Atan2
-        | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | Erf | Erfc => call(&name, &hidden),
+        Exp | Exp2 | Log2 | Sin | Cos | Tan => call(&format!("{name}_{suffix}"), &hidden),
+        Exp10 | Expm1 | Log | Log10 | Log1p | Pow | Cbrt | Asin | Acos | Atan | Atan2 | Sinh
+        | Cosh | Tanh | Asinh | Acosh | Atanh | Erf | Erfc => call(&name, &hidden),
     }
 }

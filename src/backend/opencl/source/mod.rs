@@ -34,13 +34,17 @@ pub fn generate(flat: &Flat, shape: Shape, rounds_correctly: bool) -> String {
         flat.body.instrs.iter().chain(fold).any(|instr| instr.precision == precision)
             || flat.leaves.iter().any(|leaf| leaf.element().precision == precision)
     };
-    let templates = concat!(file!("access"), file!("math"));
+    let mut templates = concat!(file!("access"), file!("math")).to_owned();
+    if flat.leaves.iter().any(|leaf| matches!(leaf, Leaf::Random(_))) {
+        text += file!("philox");
+        templates += file!("random");
+    }
     if uses(Precision::Single) {
-        text.extend([file!("single"), templates]);
+        text.extend([file!("single"), &templates]);
         text.extend((!rounds_correctly).then_some(file!("rounding")));
     }
     if uses(Precision::Double) {
-        text.extend([file!("double"), templates]);
+        text.extend([file!("double"), &templates]);
     }
     text += &Pieces::of(flat).functions(flat, rounds_correctly);
     text += file!("evaluate");
@@ -84,7 +88,8 @@ impl Pieces {
             pieces.fields +=
                 &format!("  {} terms[{}][WIDTH];\n", real(fold.precision), fold.terms());
             for (n, term) in results.iter().enumerate() {
-                pieces.results += &format!("  PUT(values->terms[{n}], slot, r{term});\n");
+                let suffix = suffix(fold.precision);
+                pieces.results += &format!("  put_{suffix}(values->terms[{n}], slot, r{term});\n");
             }
         }
         pieces
@@ -136,6 +141,11 @@ impl Pieces {
                      {integers}), exists(run, whole, j), values->{name} + {parts} * j)"
                 )
             }
+            Leaf::Random(_) => {
+                let integers = ["start", "seed", "stream"];
+                let integers = integers.map(|n| self.parameter("long ", format!("{name}_{n}")));
+                format!("random_{suffix}({}, run, whole, values->{name})", integers.join(", "))
+            }
             Leaf::Position(_) => {
                 let start = self.parameter("long ", format!("{name}_start"));
                 format!("count_{suffix}({start}, run, whole, values->{name})")
@@ -143,8 +153,10 @@ impl Pieces {
         };
         self.loads += &format!("  {load};\n");
         let field = self.field(name, element);
-        let getters = if element.complex { &["GET_RE", "GET_IM"][..] } else { &["GET"] };
-        self.params.extend(getters.iter().map(|get| format!("{get}({field}, slot)")));
+        self.params.extend((0..parts).map(|part| match element.complex {
+            true => format!("get_part_{suffix}({field}, slot, {part})"),
+            false => format!("get_{suffix}({field}, slot)"),
+        }));
     }
 
     fn store(&mut self, name: &str, element: Element, parts: &[Reg]) {
@@ -152,7 +164,7 @@ impl Pieces {
         let suffix = suffix(element.precision);
         self.results += &match parts {
             [re, im] => format!("  put_complex_{suffix}({field}, slot, r{re}, r{im});\n"),
-            _ => format!("  PUT({field}, slot, r{});\n", parts[0]),
+            _ => format!("  put_{suffix}({field}, slot, r{});\n", parts[0]),
         };
         self.stores += &format!("  store_{suffix}({to}, run, whole, {field});\n");
     }
@@ -188,13 +200,13 @@ fn fold_functions(fold: &Fold, rounds_correctly: bool) -> String {
     let merged = state(fold.merge.results.iter().map(|reg| format!("r{reg}")).collect());
     let fields = |state| (0..fold.fields()).map(move |n| format!("{state}.field[{n}]"));
     let params: Vec<String> = fields("a").chain(fields("b")).collect();
+    let (real, suffix) = (real(fold.precision), suffix(fold.precision));
     let merge = statements(&fold.merge, &params, rounds_correctly);
     format!(
-        "\n{defines}typedef {} Field;\ntypedef pack_{} FieldPack;\n\
+        "\n{defines}#define OF_FIELD(name) name##_{suffix}\n\
+         typedef {real} Field;\ntypedef pack_{suffix} FieldPack;\n\
          typedef struct {{\n  FieldPack field[FIELDS];\n}} State;\n\n\
          INLINE State neutral(void) {{\n{neutral}}}\n\n\
-         INLINE State merge(int zero, State a, State b) {{\n{merge}{merged}}}\n\n",
-        real(fold.precision),
-        suffix(fold.precision),
+         INLINE State merge(int zero, State a, State b) {{\n{merge}{merged}}}\n\n"
     )
 }

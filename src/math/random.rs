@@ -1,0 +1,48 @@
+//! Distributions, as functions of [`Leaf::Random`](crate::ir::Leaf::Random) and their parameters.
+
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+
+use super::{Complex, Function};
+use crate::ir::{Precision, Real};
+
+/// Of the draw, the least value, the width of the range, and the greatest value inside it.
+pub static UNIFORM: Function = Function::new(|x| {
+    let (value, greatest) = (x[0].complex()?.re.fma(x[2].real()?, x[1].real()?), x[3].real()?);
+    Some(value.lt(greatest).select(value, greatest).into())
+});
+
+/// Of the draw, the mean and the standard deviation.
+pub static GAUSS: Function =
+    Function::new(|x| Some(quantile(x[0].complex()?).fma(x[2].real()?, x[1].real()?).into()));
+
+/// A minimax fit to z / (1 - 2p) in w = -ln(4p(1 - p)), where z has the upper tail p. Its relative
+/// error is below 5e-8 for p from 2⁻⁶⁵ to ½. The highest powers come first.
+const NUMERATOR: [f64; 7] = [
+    5.90645681e-7,
+    8.31171693e-5,
+    1.34109647e-3,
+    1.38864205e-2,
+    9.69946501e-2,
+    4.60605711e-1,
+    1.25331409,
+];
+const DENOMINATOR: [f64; 7] =
+    [1.09024485e-8, 6.75188371e-6, 3.08086889e-4, 2.72401601e-3, 3.66886626e-2, 1.05709676e-1, 1.0];
+
+/// The inverse of the normal distribution. The draw's second part resolves both tails.
+fn quantile(Complex { re: leading, im: rest }: Complex) -> Real {
+    let lower = leading.lt(0.5);
+    let tail = lower.select(leading + rest, (1.0 - leading) - rest);
+    let w = -(tail * tail.fma(-4.0, 4.0)).log();
+    let polynomial = |[first, others @ ..]: [f64; 7]| {
+        others.into_iter().fold(w.constant(first), |sum, term| sum.fma(w, term))
+    };
+    let mut z = tail.fma(-2.0, 1.0) * polynomial(NUMERATOR) / polynomial(DENOMINATOR);
+    if z.precision() == Precision::Double {
+        // One step of Halley's method triples the digits.
+        let excess = (z * FRAC_1_SQRT_2).erfc().fma(0.5, -tail);
+        let newton = excess * TAU.sqrt() * (0.5 * z * z).exp();
+        z = z + newton / (z * newton).fma(-0.5, 1.0);
+    }
+    lower.select(-z, z)
+}
