@@ -78,6 +78,17 @@ static void the_memory_limit_refuses_and_keeps_the_data(void) {
   CHECK(counter("device_bytes") >= (int64_t)sizeof large);
 }
 
+/* Seed 0 starts with the block of Philox4x32-10 that its authors publish for a zero key. */
+static void a_seed_restarts_the_random_numbers(void) {
+  ClvHandle a = REAL(0, 0, 0, 0);
+  for (int pass = 0; pass < 2; pass++) {
+    OK(Clv_SetRandomSeed(0));
+    OK(RandUniform_LowHigh(a, 0, 256));
+    OK(Floor_All(a));
+    HOLDS(a, 0x66, 0xe1, 0xbc, 0x9b);
+  }
+}
+
 static void count_characters(void *context, const char *line) { *(size_t *)context += strlen(line); }
 
 static void the_log_reaches_the_callback_until_it_is_removed(void) {
@@ -99,5 +110,6 @@ void library_tests(void) {
   RUN(new_objects_take_the_default_precision);
   RUN(kernels_run_without_a_cache_folder);
   RUN(the_memory_limit_refuses_and_keeps_the_data);
+  RUN(a_seed_restarts_the_random_numbers);
   RUN(the_log_reaches_the_callback_until_it_is_removed);
 }

@@ -43,7 +43,7 @@ impl Entry {
         Self { folder: cache_dir.join("kernels"), key: hash(key) }
     }
 
-    fn path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         let name: String = self.key.iter().map(|byte| format!("{byte:02x}")).collect();
         self.folder.join(name + SUFFIX)
     }
@@ -99,7 +99,7 @@ fn is_private(_: &Metadata) -> bool {
 }
 
 /// Removes the entries that were used longest ago.
-fn evict(folder: &Path, most_entries: usize, most_bytes: u64) -> io::Result<()> {
+pub fn evict(folder: &Path, most_entries: usize, most_bytes: u64) -> io::Result<()> {
     let files = fs::read_dir(folder)?.flatten();
     let files = files.filter(|file| file.file_name().to_string_lossy().ends_with(SUFFIX));
     let mut files: Vec<_> = files.filter_map(|f| Some((f.metadata().ok()?, f.path()))).collect();

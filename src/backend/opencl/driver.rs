@@ -13,7 +13,7 @@ use crate::error::{Error, Status, error};
 /// Any OpenCL object.
 pub type Raw = *mut c_void;
 
-const LOADER: &str = if cfg!(windows) {
+pub const LOADER: &str = if cfg!(windows) {
     "OpenCL.dll"
 } else if cfg!(target_os = "macos") {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL"

@@ -16,7 +16,7 @@ use super::queue::Event;
 use crate::backend::{Place, threads};
 use crate::error::{Result, Status, ensure};
 
-const STRIPES: usize = 8;
+const STRIPES: usize = 16;
 /// Half of a stage: one half is copied while the other travels.
 const CHUNK: usize = 2 << 20;
 /// Less than this gains nothing from stages.
@@ -135,6 +135,10 @@ impl Transfers {
             self.in_stripes(data.chunks(stripe), |n, data, stage| {
                 self.write_stripe(data, to.plus(n * stripe), stage)
             })?;
+        } else if super::shape::knob("pin", 1) == 1 && !self.context.traits.shares_memory {
+            let stage = self.stages[0].lock();
+            let stage = stage.get_or_try_init(|| Stage::new(self.context))?;
+            self.write_stripe(data, to, stage)?;
         } else {
             // SAFETY: the range has been checked, and the command is waited for.
             let event = unsafe { self.start_write(data.as_ptr(), to, data.len()) };
@@ -150,7 +154,7 @@ impl Transfers {
             self.in_stripes(data.chunks_mut(stripe), |n, data, stage| {
                 self.read_stripe(from.plus(n * stripe), data, stage)
             })?;
-        } else if super::shape::knob("pin", 1) == 1 && data.len() <= CHUNK {
+        } else if super::shape::knob("pin", 1) == 1 && !self.context.traits.shares_memory {
             let stage = self.stages[0].lock();
             let stage = stage.get_or_try_init(|| Stage::new(self.context))?;
             self.read_stripe(from, data, stage)?;
@@ -167,7 +171,8 @@ impl Transfers {
         if self.context.traits.shares_memory || bytes < LEAST_STAGED {
             return None;
         }
-        let stripe = bytes.div_ceil(STRIPES).next_multiple_of(CHUNK);
+        let stripe =
+            bytes.div_ceil(super::shape::knob("stripes", 8) as usize).next_multiple_of(CHUNK);
         let exists = |stage: &Mutex<OnceCell<_>>| {
             stage.lock().get_or_try_init(|| Stage::new(self.context)).is_ok()
         };

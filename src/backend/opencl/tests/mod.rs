@@ -1,5 +1,9 @@
 //! What is particular to OpenCL. `backend::tests` has the rest.
 
+mod caches;
+mod custom;
+mod failures;
+
 use std::any::Any;
 
 use super::{OpenCl, Traits};

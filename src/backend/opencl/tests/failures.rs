@@ -1,0 +1,71 @@
+//! What the back end does about drivers that fail, or take liberties.
+
+use libloading::Library;
+
+use super::{devices, reopened};
+use crate::backend::opencl::driver::{LOADER, Raw, check};
+use crate::backend::tests::status;
+use crate::backend::{Backend, Place};
+use crate::error::Status;
+
+#[test]
+fn a_failure_that_shows_only_in_an_event_loses_the_device_for_good() {
+    for (_, backend) in devices() {
+        let backend = reopened(backend.context.traits.clone());
+        let data = Place { memory: backend.allocate(8).unwrap(), offset: 0 };
+        backend.write(&[1; 8], &data).unwrap();
+        // SAFETY: the signatures are the specification's, and the context is alive.
+        let fail = |_, event: *mut Raw| unsafe {
+            type Create = unsafe extern "system" fn(Raw, *mut i32) -> Raw;
+            type Set = unsafe extern "system" fn(Raw, i32) -> i32;
+            let loader = Library::new(LOADER).unwrap();
+            let create = loader.get::<Create>("clCreateUserEvent").unwrap();
+            *event = create(backend.context.raw(), &mut 0);
+            check("the test", loader.get::<Set>("clSetUserEventStatus").unwrap()(*event, -5))
+        };
+        backend.context.queue.submit(Vec::new(), fail).unwrap();
+
+        let outcomes = [
+            status(backend.read(&data, &mut [0; 8])),
+            status(backend.finish()),
+            status(backend.settle()),
+            status(backend.send(vec![0; 8], &data)),
+            status(backend.allocate(8)),
+        ];
+        assert_eq!(outcomes, [Some(Status::DeviceLost); 5]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_host_s_handlers_survive_threads_that_overlap_in_the_driver() {
+    use std::sync::Barrier;
+    use std::{mem, ptr, thread};
+
+    use crate::backend::opencl::shelter::sheltered;
+
+    // SAFETY: this only reads the action.
+    let handler = || unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(libc::SIGXCPU, ptr::null(), &mut action);
+        action.sa_sigaction
+    };
+    // Whatever starts the real drivers has then put the handler back.
+    devices().for_each(drop);
+    let step = Barrier::new(2);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let replace = || {
+                // SAFETY: ignoring this signal is harmless.
+                unsafe { libc::signal(libc::SIGXCPU, libc::SIG_IGN) };
+                Ok([step.wait(), step.wait()])
+            };
+            sheltered(replace).unwrap();
+            step.wait();
+        });
+        // This thread goes in after the handler was replaced, and comes out last.
+        step.wait();
+        sheltered(|| Ok([step.wait(), step.wait()])).unwrap();
+    });
+    assert_eq!(handler(), libc::SIG_DFL);
+}
