@@ -73,9 +73,14 @@ INLINE void TYPED(fetch)(global const REAL *from, int parts, long index, bool wa
 
 // Each position as two exact parts.
 INLINE void TYPED(count)(long start, Run run, bool whole, REAL *values) {
+  const int unit = 1 << POSITION_BITS;
+  long first = start + run.first;
+  REAL high = (REAL)(int)(first >> POSITION_BITS) * unit;
+  // Counted from the next multiple of the unit, every remainder of the run is exact.
+  REAL below = ((int)first & (unit - 1)) - unit, step = whole ? 1 : SPACING;
   EACH(j, WIDTH) {
-    long k = start + position(run, whole, j);
-    values[2 * j] = (REAL)(int)(k >> POSITION_BITS) * (1 << POSITION_BITS);
-    values[2 * j + 1] = (REAL)((int)k & ((1 << POSITION_BITS) - 1));
+    REAL low = below + j * step, carry = low < 0 ? 0 : unit;
+    values[2 * j] = high + carry;
+    values[2 * j + 1] = low + (unit - carry);
   }
 }

@@ -24,13 +24,15 @@ KERNEL fold_cols(long first_group, PARAMETERS, FOLD_PARAMETERS) {
         runs[b].left = row < end ? width : 0;
       }
       Values values[BATCH];
-      evaluate(ARGUMENTS, runs, aligned && runs[BATCH - 1].left == WIDTH, values);
-      EACH(b, BATCH) EACH(slot, RUN) {
+      bool whole = aligned && runs[BATCH - 1].left == WIDTH;
+      load_batch(ARGUMENTS, runs, whole, values);
+      EACH(b, BATCH) {
         if (runs[b].left == 0) continue;
+        evaluate(ARGUMENTS, runs[b], whole, &values[b]);
 #if ADDITIVE
-        sum[slot] = add_terms(sum[slot], lift(&values[b], slot));
+        EACH(slot, RUN) sum[slot] = add_terms(sum[slot], lift(&values[b], slot));
 #else
-        state[slot] = merge(zero, state[slot], lift(&values[b], slot));
+        EACH(slot, RUN) state[slot] = merge(zero, state[slot], lift(&values[b], slot));
 #endif
       }
     }

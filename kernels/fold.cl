@@ -45,6 +45,8 @@ INLINE void write_states(global Field *to, long field_pitch, State state, int co
   EACH(f, FIELDS) {
     Field lanes[LANES];
     OF_FIELD(put)(lanes, 0, state.field[f]);
-    for (int j = 0; j < min(count, LANES); j++) to[f * field_pitch + j] = lanes[j];
+    EACH(j, LANES) {
+      if (j < count) to[f * field_pitch + j] = lanes[j];
+    }
   }
 }

@@ -8,7 +8,7 @@
 KERNEL map(long first_group, PARAMETERS, int aligned, int skew, long len) {
   int item = get_local_id(0);
   long tile = (first_group + get_group_id(0)) * (PASSES * TILE) - skew;
-  for (int pass = 0; pass < PASSES && tile < len; pass++, tile += TILE) {
+  ROLLED for (int pass = 0; pass < PASSES && tile < len; pass++, tile += TILE) {
     bool whole = aligned && tile >= 0 && tile + TILE <= len;
     int left = (int)min(len - tile, (long)TILE);
     Run runs[BATCH];
@@ -20,6 +20,7 @@ KERNEL map(long first_group, PARAMETERS, int aligned, int skew, long len) {
       runs[b].left = min(left, start + GROUP * WIDTH) - at;
     }
     Values values[BATCH];
-    evaluate(ARGUMENTS, runs, whole, values);
+    load_batch(ARGUMENTS, runs, whole, values);
+    EACH(b, BATCH) evaluate(ARGUMENTS, runs[b], whole, &values[b]);
   }
 }

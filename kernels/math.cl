@@ -35,6 +35,14 @@ INLINE PACK TYPED(ldexp)(PACK x, PACK exponent) {
          TYPED(power_of_two)(WIDEN(last));
 }
 
+#if defined(cl_nv_pragma_unroll) && LANES == 1
+// NVIDIA's is exact on whole numbers, unless it gives a subnormal number in single precision.
+INLINE PACK TYPED(exp2)(PACK x) {
+  bool tiny = PIECE == 4 && x < 1 - BIAS;
+  PACK power = exp2(tiny ? x + 64 : x);
+  return tiny ? power * NUMBER(0x1p-64) : power;
+}
+#else
 INLINE PACK TYPED(exp2)(PACK x) {
   // Adding this leaves the nearest whole number in the lowest bits.
   const REAL shift = (BITS)3 << (FRACTION - 1);
@@ -43,6 +51,7 @@ INLINE PACK TYPED(exp2)(PACK x) {
   PACK power = TYPED(power_of_two)(n >> 1) * TYPED(power_of_two)(n - (n >> 1));
   return (shifted - shift == x) & (fabs(x) < 2 * BIAS - 2) ? power : rounded;
 }
+#endif
 
 INLINE PACK TYPED(log2)(PACK x) {
   PACK rounded = log2(x);

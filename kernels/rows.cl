@@ -12,12 +12,12 @@ INLINE void pad(Run run, Values *values) {
 
 // The plain sum of a run's terms, in pairs.
 INLINE State add_run(const Values *values) {
-  State terms[RUN];
-  EACH(slot, RUN) terms[slot] = lift(values, slot);
-  UNROLLED for (int rest = RUN / 2; rest > 0; rest /= 2) {
-    EACH(slot, rest) terms[slot] = add_terms(terms[slot], terms[slot + rest]);
-  }
-  return terms[0];
+#if RUN == 1
+  return lift(values, 0);
+#elif RUN == 4
+  return add_terms(add_terms(lift(values, 0), lift(values, 1)),
+                   add_terms(lift(values, 2), lift(values, 3)));
+#endif
 }
 
 // Merges all lanes into the first.
@@ -54,13 +54,12 @@ KERNEL fold_rows(long first_group, PARAMETERS, FOLD_PARAMETERS) {
         runs[b].first = top + (depth + b) * pitch;
         runs[b].left = left - (depth + b) * pitch;
       }
-      bool full = runs[BATCH - 1].left >= WIDTH;
+      bool full = runs[BATCH - 1].left >= WIDTH, whole = aligned && full;
       Values values[BATCH];
-      evaluate(ARGUMENTS, runs, aligned && full, values);
-      if (!full) {
-        EACH(b, BATCH) pad(runs[b], &values[b]);
-      }
+      load_batch(ARGUMENTS, runs, whole, values);
       EACH(b, BATCH) {
+        evaluate(ARGUMENTS, runs[b], whole, &values[b]);
+        if (!full) pad(runs[b], &values[b]);
 #if ADDITIVE
         bool second = (depth + b) % 2;
         pair = second ? add_terms(pair, add_run(&values[b])) : add_run(&values[b]);

@@ -45,7 +45,8 @@ pub fn gauss(call: Call, mean: f64, std_dev: f64) -> Result<()> {
             let finite = precision.round(value).is_finite();
             ensure!(finite, InvalidArgument, "{name} = {value:?} is no finite {precision} number");
         }
-        ensure!(std_dev >= 0.0, InvalidArgument, "StdDev = {std_dev:?} is negative");
+        let negative = std_dev < 0.0;
+        ensure!(!negative, InvalidArgument, "StdDev = {std_dev:?} is negative");
         Ok([mean, std_dev])
     })
 }

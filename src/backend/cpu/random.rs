@@ -94,9 +94,10 @@ unsafe fn fill_as<T: Copy + Default, const PER_BLOCK: usize, F>(
                 let blocks = blocks(position / PER_BLOCK as u64, seed, stream);
                 let count = (LANES * PER_BLOCK - skipped).min(len - done);
                 let mut parts = [[[T::default(); PER_BLOCK]; LANES]; 2];
-                for block in 0..LANES {
-                    for n in 0..PER_BLOCK {
-                        [parts[0][block][n], parts[1][block][n]] = number(&blocks, block, n);
+                let [leading, rest] = &mut parts;
+                for (block, (leading, rest)) in leading.iter_mut().zip(rest).enumerate() {
+                    for (n, (leading, rest)) in leading.iter_mut().zip(rest).enumerate() {
+                        [*leading, *rest] = number(&blocks, block, n);
                     }
                 }
                 for (to, part) in to.iter_mut().zip(&parts) {

@@ -17,8 +17,11 @@ use crate::error::{Result, error};
 
 const CAPACITY: NonZero<usize> = NonZero::new(1024).unwrap();
 
+/// Empty until its value has been built.
+type Cell<V> = Arc<OnceCell<Arc<V>>>;
+
 /// Holds the `V` that was built for each key.
-pub struct Cache<K, V = Kernel>(Mutex<LruCache<K, Arc<OnceCell<Arc<V>>>, FxBuildHasher>>);
+pub struct Cache<K, V = Kernel>(Mutex<LruCache<K, Cell<V>, FxBuildHasher>>);
 
 impl<K: Hash + Eq, V> Cache<K, V> {
     /// Like its device, it is never dropped.

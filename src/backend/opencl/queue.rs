@@ -39,10 +39,6 @@ impl Event {
     }
 
     pub fn wait(&self) -> Outcome {
-        if super::shape::knob("poll", 0) == 1 {
-            while !self.is_complete()? {}
-            return Ok(());
-        }
         // SAFETY: the event is alive.
         unsafe { call!(clWaitForEvents(1, &self.0.raw())) }?;
         self.is_complete().map(drop)

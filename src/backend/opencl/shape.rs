@@ -11,17 +11,12 @@ pub const DEPTH: u64 = 4;
 /// The most code, in units of `Op::cost`, that repeating a program's body may come to.
 const UNROLLED_COST: u64 = 640;
 const RANDOM_COST: u32 = 32;
+const GPU_GROUP: u64 = 256;
+const GROUPS_PER_UNIT: u64 = 8;
 /// On a CPU a work-group is one item, which takes this many runs.
 const CPU_PASSES: u64 = 1024;
-/// The items of a fold down columns that read side by side.
+/// The fewest items of a fold that should read side by side.
 const STRIP_ITEMS: u64 = 32;
-
-pub fn knob(name: &str, default: u64) -> u64 {
-    static KNOBS: once_cell::sync::Lazy<String> =
-        once_cell::sync::Lazy::new(|| std::env::var("KNOBS").unwrap_or_default());
-    let value = KNOBS.split(',').find_map(|k| k.strip_prefix(name)?.strip_prefix('='));
-    value.map_or(default, |v| v.parse().unwrap())
-}
 
 /// What all of a device's kernels have in common.
 #[derive(Clone, Copy)]
@@ -57,13 +52,13 @@ fn power_of_two_within(n: u64) -> u64 {
 
 impl Style {
     pub fn of(traits: &Traits) -> Self {
-        let busy_groups = knob("busy", 8) * traits.compute_units;
+        let busy_groups = GROUPS_PER_UNIT * traits.compute_units;
         if traits.is_cpu {
             // These compilers vectorise built-in functions only when given vector types.
             return Self { lanes: 8, group: 1, busy_groups };
         }
         let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
-        let group = power_of_two_within(most as u64).min(knob("group", 256));
+        let group = power_of_two_within(most as u64).min(GPU_GROUP);
         Self { lanes: 1, group, busy_groups }
     }
 
@@ -88,19 +83,20 @@ impl Style {
         let drawing = random.count() as u32 * RANDOM_COST;
         let merging = flat.reduction.iter().filter(|(fold, _)| !fold.additive);
         let merging: u32 = merging.map(|(fold, _)| fold.merge.cost()).sum();
-        let copies = knob("unrolled", UNROLLED_COST)
-            / u64::from(flat.body.cost() + merging + drawing).max(1);
+        let copies = UNROLLED_COST / u64::from(flat.body.cost() + merging + drawing).max(1);
         let copies = power_of_two_within(copies);
         let (run, slots) = if flat.reduction.is_some() {
             // More than this in flight would cost more registers than it hides waiting.
-            let room = knob("flight", DEPTH) * PIECE_BYTES / sizes.sum::<u64>().max(1);
+            let room = DEPTH * PIECE_BYTES / sizes.sum::<u64>().max(1);
             (self.fold_run(), copies.min(power_of_two_within(room)).min(DEPTH * self.fold_run()))
         } else {
             let per_piece = |size: Option<u64>| size.map_or(1, |size| PIECE_BYTES / size);
-            let slots = copies.min(per_piece(sizes.clone().min()) * knob("slots", 1));
+            let slots = copies.min(per_piece(sizes.clone().min()));
             (per_piece(sizes.max()).min(slots), slots)
         };
-        Shape { lanes, group, run, batch: (slots / run).max(1), passes: 1 }
+        // With no load to wait for, an item's start-up is what takes the time.
+        let passes = if flat.leaves.iter().any(|leaf| leaf.has_buffer()) { 1 } else { DEPTH };
+        Shape { lanes, group, run, batch: (slots / run).max(1), passes }
     }
 
     pub fn parts(self, axis: Axis, rows: u64, cols: u64) -> u64 {
@@ -122,13 +118,13 @@ impl Style {
                 // With many rows, small teams spend less of their time merging.
                 let enough = (self.busy_groups * self.group).div_ceil(rows * parts);
                 let size = power_of_two_within(share / (DEPTH * width)).min(self.group);
-                let size = size.min(enough.next_power_of_two().max(knob("team", STRIP_ITEMS)));
+                let size = size.min(enough.next_power_of_two().max(STRIP_ITEMS));
                 let share = share.next_multiple_of(size * DEPTH * width);
                 Teams { share, size, groups: (rows * parts).div_ceil(self.group / size) }
             }
             Axis::Cols => {
                 let (share, runs) = (rows.div_ceil(parts), cols.div_ceil(width));
-                let across = runs.next_power_of_two().min(knob("strip", STRIP_ITEMS));
+                let across = runs.next_power_of_two().min(STRIP_ITEMS);
                 let size = (self.group / across).clamp(1, power_of_two_within(share / DEPTH));
                 let share = share.next_multiple_of(size * DEPTH);
                 Teams { share, size, groups: runs.div_ceil(self.group / size) * parts }

@@ -16,11 +16,11 @@ use super::queue::Event;
 use crate::backend::{Place, threads};
 use crate::error::{Result, Status, ensure};
 
-const STRIPES: usize = 16;
+const STRIPES: usize = 8;
 /// Half of a stage: one half is copied while the other travels.
 const CHUNK: usize = 2 << 20;
-/// Less than this gains nothing from stages.
-const LEAST_STAGED: usize = 2 * CHUNK;
+/// Shorter writes are quicker without a stage. Reads of any length are quicker with one.
+const LEAST_STAGED_WRITE: usize = 2 * CHUNK;
 
 /// Pinned host memory, mapped for good.
 struct Stage {
@@ -114,31 +114,19 @@ impl Transfers {
     unsafe fn start_read(&self, At(from, at): At, to: *mut u8, len: usize) -> Outcome<Event> {
         // SAFETY: the caller's promise.
         self.context.queue.start(|queue, event| unsafe {
-            call!(clEnqueueReadBuffer(
-                queue,
-                from.raw(),
-                (super::shape::knob("block", 0) & (len < 65536) as u64) as u32,
-                at,
-                len,
-                to,
-                0,
-                null_mut(),
-                event
-            ))
+            call!(clEnqueueReadBuffer(queue, from.raw(), 0, at, len, to, 0, null_mut(), event))
         })
     }
 
     pub fn write(&self, data: &[u8], to: &Place) -> Result<()> {
         let (queue, mark) = (&self.context.queue, self.context.queue.mark());
         let Some(to) = self.locate(to, data.len() as u64)? else { return Ok(()) };
-        if let Some(stripe) = self.stripe_len(data.len()) {
+        if data.len() >= LEAST_STAGED_WRITE
+            && let Some(stripe) = self.stripe_len(data.len())
+        {
             self.in_stripes(data.chunks(stripe), |n, data, stage| {
                 self.write_stripe(data, to.plus(n * stripe), stage)
             })?;
-        } else if super::shape::knob("pin", 1) == 1 && !self.context.traits.shares_memory {
-            let stage = self.stages[0].lock();
-            let stage = stage.get_or_try_init(|| Stage::new(self.context))?;
-            self.write_stripe(data, to, stage)?;
         } else {
             // SAFETY: the range has been checked, and the command is waited for.
             let event = unsafe { self.start_write(data.as_ptr(), to, data.len()) };
@@ -154,10 +142,6 @@ impl Transfers {
             self.in_stripes(data.chunks_mut(stripe), |n, data, stage| {
                 self.read_stripe(from.plus(n * stripe), data, stage)
             })?;
-        } else if super::shape::knob("pin", 1) == 1 && !self.context.traits.shares_memory {
-            let stage = self.stages[0].lock();
-            let stage = stage.get_or_try_init(|| Stage::new(self.context))?;
-            self.read_stripe(from, data, stage)?;
         } else {
             // SAFETY: the range has been checked, and the command is waited for.
             let event = unsafe { self.start_read(from, data.as_mut_ptr(), data.len()) };
@@ -166,13 +150,12 @@ impl Transfers {
         queue.confirm(mark)
     }
 
-    /// The length of a stripe, if stages are worth using and there are enough of them.
+    /// The length of a stripe, if the device gains from stages and there are enough of them.
     fn stripe_len(&self, bytes: usize) -> Option<usize> {
-        if self.context.traits.shares_memory || bytes < LEAST_STAGED {
+        if self.context.traits.shares_memory {
             return None;
         }
-        let stripe =
-            bytes.div_ceil(super::shape::knob("stripes", 8) as usize).next_multiple_of(CHUNK);
+        let stripe = bytes.div_ceil(STRIPES).next_multiple_of(CHUNK);
         let exists = |stage: &Mutex<OnceCell<_>>| {
             stage.lock().get_or_try_init(|| Stage::new(self.context)).is_ok()
         };
@@ -230,7 +213,6 @@ impl Transfers {
             // SAFETY: the chunk has arrived in this half.
             unsafe { stage.half(n).copy_to_nonoverlapping(chunk.as_mut_ptr(), chunk.len()) };
             travelling[n % 2] = start(n + 2)?;
-            self.context.queue.flush()?;
         }
         Ok(())
     }

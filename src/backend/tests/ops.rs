@@ -90,10 +90,6 @@ fn check_on(
             // The correction of a sloppy division rounds subnormal quotients twice.
             let twice = device.sort == Sort::Imitation && expected.abs() < f32::MIN_POSITIVE.into();
             let bound = if twice && name == "x / y" { 1.0 } else { bound };
-            if error > bound && std::env::var("ALL").is_ok() {
-                eprintln!("MISS {case}: {error:.1} {x:e}, {y:e} is {actual:e}, not {expected:e}");
-                continue;
-            }
             assert!(error <= bound, "{case} of {x:e}, {y:e} is {actual:e}, not {expected:e}");
         }
         for (start, len) in (0..xs.len() - 70).step_by(97).zip((1..70).cycle()) {

@@ -166,7 +166,7 @@ impl Kernel {
         let (name, arity, given) = (&self.name, self.arity(), arguments.len());
         ensure!(given == arity, InvalidArgument, "{name:?} has {arity} arguments, not {given}");
         self.context.queue.ensure_alive()?;
-        let mut kernel = self.kernel.lock();
+        let kernel = self.kernel.lock();
         let required: [usize; 3] = kernel.group_info(cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
         let mut grid = Grid { offsets, sizes, local_sizes };
         if required != [0; 3] && local_sizes.is_empty() {

@@ -64,6 +64,8 @@ struct Pieces {
     parameters: Vec<(String, String)>,
     fields: String,
     loads: String,
+    /// For the leaves that follow from the position alone.
+    derivations: String,
     /// The body's inputs.
     params: Vec<String>,
     /// What becomes of the body's results.
@@ -151,7 +153,8 @@ impl Pieces {
                 format!("count_{suffix}({start}, run, whole, values->{name})")
             }
         };
-        self.loads += &format!("  {load};\n");
+        let function = if leaf.has_buffer() { &mut self.loads } else { &mut self.derivations };
+        *function += &format!("  {load};\n");
         let field = self.field(name, element);
         self.params.extend((0..parts).map(|part| match element.complex {
             true => format!("get_part_{suffix}({field}, slot, {part})"),
@@ -170,7 +173,7 @@ impl Pieces {
     }
 
     fn functions(self, flat: &Flat, rounds_correctly: bool) -> String {
-        let Self { parameters, fields, loads, params, results, stores } = self;
+        let Self { parameters, fields, loads, derivations, params, results, stores } = self;
         let names: Vec<&str> = parameters.iter().map(|(_, name)| &**name).collect();
         let typed: Vec<String> = parameters.iter().map(|(t, name)| format!("{t}{name}")).collect();
         let (names, typed) = (names.join(", "), typed.join(", "));
@@ -179,6 +182,8 @@ impl Pieces {
             "\n#define PARAMETERS {typed}\n#define ARGUMENTS {names}\n\n\
              typedef struct {{\n{fields}}} Values;\n\n\
              INLINE void load(PARAMETERS, Run run, bool whole, Values *values) {{\n{loads}}}\n\n\
+             INLINE void derive(PARAMETERS, Run run, bool whole, Values *values) {{\n\
+             {derivations}}}\n\n\
              INLINE void compute(PARAMETERS, int slot, Values *values) {{\n{body}{results}}}\n\n\
              INLINE void store(PARAMETERS, Run run, bool whole, Values *values) {{\n{stores}}}\n\n"
         )

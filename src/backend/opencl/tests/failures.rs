@@ -47,7 +47,7 @@ fn the_host_s_handlers_survive_threads_that_overlap_in_the_driver() {
     // SAFETY: this only reads the action.
     let handler = || unsafe {
         let mut action: libc::sigaction = mem::zeroed();
-        libc::sigaction(libc::SIGXCPU, ptr::null(), &mut action);
+        libc::sigaction(libc::SIGFPE, ptr::null(), &mut action);
         action.sa_sigaction
     };
     // Whatever starts the real drivers has then put the handler back.
@@ -57,7 +57,7 @@ fn the_host_s_handlers_survive_threads_that_overlap_in_the_driver() {
         scope.spawn(|| {
             let replace = || {
                 // SAFETY: ignoring this signal is harmless.
-                unsafe { libc::signal(libc::SIGXCPU, libc::SIG_IGN) };
+                unsafe { libc::signal(libc::SIGFPE, libc::SIG_IGN) };
                 Ok([step.wait(), step.wait()])
             };
             sheltered(replace).unwrap();
