@@ -30,7 +30,7 @@ pub fn uniform(call: Call, low: f64, high: f64) -> Result<()> {
         let [least, end] = [low, high].map(|x| precision.round(x));
         let width = precision.round(end - least);
         ensure!(
-            low <= high && width.is_finite(),
+            least <= end && width.is_finite(),
             InvalidArgument,
             "Low = {low:?} and High = {high:?} are no finite range in {precision} precision"
         );
@@ -45,7 +45,7 @@ pub fn gauss(call: Call, mean: f64, std_dev: f64) -> Result<()> {
             let finite = precision.round(value).is_finite();
             ensure!(finite, InvalidArgument, "{name} = {value:?} is no finite {precision} number");
         }
-        let negative = std_dev < 0.0;
+        let negative = precision.round(std_dev) < 0.0;
         ensure!(!negative, InvalidArgument, "StdDev = {std_dev:?} is negative");
         Ok([mean, std_dev])
     })

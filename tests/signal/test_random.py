@@ -77,7 +77,9 @@ def test_the_range_holds_low_but_not_high(dtype):
 def test_gauss_is_the_normal_quantile_of_the_same_bits(dtype):
     length, whole, normal = 200_000, 2 ** (33 if dtype == "f" else 65), NormalDist()
     draws = [2 * int(word) + 1 for word in bits(0, length, dtype)]
-    expected = [math.copysign(normal.inv_cdf(min(n, whole - n) / whole), n - whole // 2) for n in draws]
+    expected = [
+        math.copysign(normal.inv_cdf(min(n, whole - n) / whole), n - whole // 2) for n in draws
+    ]
     bound = 8 * np.finfo(dtype).eps
     found = drawn("RandGauss_MeanStdDev", length, dtype, 0.0, 1.0).read()
     np.testing.assert_allclose(found, expected, rtol=bound, atol=bound)

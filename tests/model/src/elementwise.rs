@@ -68,7 +68,7 @@ fn map(step: &mut Step, function: Function) -> Outcome {
 
     let adapts = match method {
         "Add" | "Sub" | "Mul" | "Scale" | "DivideBy" | "SubFrom" | "AddScaled" | "Power"
-        | "SetVal" | "Ramp" => has_scalar,
+        | "SetVal" | "Ramp" | "RandUniform" | "RandGauss" => has_scalar,
         "MulI" | "Abs" | "Mag" => in_place,
         _ => false,
     };

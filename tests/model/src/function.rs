@@ -145,6 +145,15 @@ pub fn lookup(method: &str) -> Option<Function> {
         "SetZero" => each_part(|_| 0.0),
         "SetVal" => new(2, |x, _| exactly(Number::of_kind(any_complex(x), x[1].z()))),
         "Ramp" => new(4, ramp),
+        "RandUniform" => random(|low, high, p| {
+            let width = p.round(high - low);
+            (width >= 0.0 && width.is_finite()).then_some((low + width / 2.0, width / 2.0))
+        }),
+        // The most extreme draw is 9.2 deviations out.
+        "RandGauss" => random(|mean, deviation, _| {
+            (deviation >= 0.0 && deviation.is_finite() && mean.is_finite())
+                .then_some((mean, 9.2 * deviation))
+        }),
         _ => return None,
     })
 }
@@ -283,6 +292,15 @@ fn replace(passes: fn(&f64, &f64) -> bool) -> Function {
 }
 
 /// The operands are the old element, the offset, the step and the position.
+/// Only the range is modelled, which `range` gives as its middle and half its width.
+fn random(range: fn(f64, f64, Precision) -> Option<(f64, f64)>) -> Function {
+    new(3, move |x, p| {
+        let (middle, reach) = range(p.round(x[1].z().re), p.round(x[2].z().re), p)?;
+        let value = Number::of_kind(x[0].is_complex(), C::new(middle, middle));
+        Some(Estimate::near(value, p, 1.0, reach))
+    })
+}
+
 fn ramp(x: &[Number], precision: Precision) -> Value {
     let [old, offset, step, k, _] = widen(x);
     let mut z = offset + step * k.re;

@@ -49,7 +49,7 @@ macro_rules! exports {
     ($words:ident $second:ident) => { $words.take() };
 }
 
-pub const METHODS: &[Export] = include!("methods.rs");
+const METHODS: &[Export] = include!("methods.rs");
 
 /// Their receiver is the object to be.
 pub const CONSTRUCTORS: &[Export] = exports! {
@@ -97,8 +97,13 @@ pub const FUNCTIONS: &[Export] = exports! {
     GetValue for Value: Clv_GetValue(Result: OutReal);
 };
 
+/// Random numbers are left out: each run of a program would draw others.
+pub fn methods() -> impl Iterator<Item = &'static Export> {
+    METHODS.iter().filter(|export| !export.method.starts_with("Rand"))
+}
+
 pub fn exports() -> impl Iterator<Item = &'static Export> {
-    CONSTRUCTORS.iter().chain(FUNCTIONS).chain(METHODS)
+    CONSTRUCTORS.iter().chain(FUNCTIONS).chain(methods())
 }
 
 pub fn find(symbol: &str) -> &'static Export {

@@ -4,7 +4,7 @@ use clvec_model::{Arg, Call, Class, Complex64, Estimate, Id, Model, Out, Refusal
 use fastrand::Rng;
 
 use super::device_is;
-use super::exports::{CONSTRUCTORS, Export, FUNCTIONS, METHODS, Type, exports, find};
+use super::exports::{CONSTRUCTORS, Export, FUNCTIONS, Type, exports, find, methods};
 
 /// The bytes that stand for a call. The first so many stand for the program's objects.
 pub const GENE: usize = 8;
@@ -100,7 +100,7 @@ impl Generator {
         let group: Vec<&Export> =
             match FAVOURITES.get(usize::from(gene[0]) % (FAVOURITES.len() + 1)) {
                 None => CONSTRUCTORS.iter().chain(FUNCTIONS).collect(),
-                Some([]) => METHODS.iter().collect(),
+                Some([]) => methods().collect(),
                 Some(names) => exports().filter(|export| names.contains(&export.method)).collect(),
             };
         let export = group[usize::from(u16::from_le_bytes([gene[1], gene[2]])) % group.len()];

@@ -1,4 +1,4 @@
-//! Scans, filters and transforms, against NumPy.
+//! Scans, filters, transforms and random numbers, against NumPy.
 
 use anyhow::Result;
 
