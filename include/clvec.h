@@ -4117,32 +4117,32 @@ ClvStatus Ramp_CplxOffCplxStep_Idx(ClvHandle self,
 /**
  * Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
  */
-ClvStatus RandUniform_LowHigh(ClvHandle self,
-                              double low,
-                              double high);
+ClvStatus RandUniform_Real_Real(ClvHandle self,
+                                double low,
+                                double high);
 
 /**
  * Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
  */
-ClvStatus RandUniform_LowHigh_Idx(ClvHandle self,
-                                  double low,
-                                  double high,
+ClvStatus RandUniform_Real_Real_Idx(ClvHandle self,
+                                    double low,
+                                    double high,
+                                    int64_t index,
+                                    int64_t len);
+
+/**
+ * Normally distributed random numbers. Real and imaginary parts are independent.
+ */
+ClvStatus RandGauss_Real_Real(ClvHandle self, double mean, double std_dev);
+
+/**
+ * Normally distributed random numbers. Real and imaginary parts are independent.
+ */
+ClvStatus RandGauss_Real_Real_Idx(ClvHandle self,
+                                  double mean,
+                                  double std_dev,
                                   int64_t index,
                                   int64_t len);
-
-/**
- * Normally distributed random numbers. Real and imaginary parts are independent.
- */
-ClvStatus RandGauss_MeanStdDev(ClvHandle self, double mean, double std_dev);
-
-/**
- * Normally distributed random numbers. Real and imaginary parts are independent.
- */
-ClvStatus RandGauss_MeanStdDev_Idx(ClvHandle self,
-                                   double mean,
-                                   double std_dev,
-                                   int64_t index,
-                                   int64_t len);
 
 /**
  * Copies the source.

@@ -57,7 +57,7 @@ fn draw<const N: usize>(
     parameters: impl Fn(Precision) -> Result<[f64; N]>,
 ) -> Result<()> {
     transact(|world| {
-        let (this, graph) = (world.handles.view(call.this)?, &mut world.graph);
+        let (this, graph) = (world.handles.view(&call.this)?, &mut world.graph);
         let (element, Generator { seed, next_stream }) = (this.element(), world.generator);
         let parameters = parameters(element.precision)?;
         let target = target(graph, call, this, element)?;

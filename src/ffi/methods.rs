@@ -7421,7 +7421,7 @@ pub extern "C" fn Ramp_CplxOffCplxStep_Idx(
 
 /// Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
 #[unsafe(no_mangle)]
-pub extern "C" fn RandUniform_LowHigh(self_: ClvHandle, low: f64, high: f64) -> ClvStatus {
+pub extern "C" fn RandUniform_Real_Real(self_: ClvHandle, low: f64, high: f64) -> ClvStatus {
     guard("RandUniform", || {
         let call = Call::whole(self_);
         api::random::uniform(call, low, high)
@@ -7430,7 +7430,7 @@ pub extern "C" fn RandUniform_LowHigh(self_: ClvHandle, low: f64, high: f64) -> 
 
 /// Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.
 #[unsafe(no_mangle)]
-pub extern "C" fn RandUniform_LowHigh_Idx(
+pub extern "C" fn RandUniform_Real_Real_Idx(
     self_: ClvHandle,
     low: f64,
     high: f64,
@@ -7445,7 +7445,7 @@ pub extern "C" fn RandUniform_LowHigh_Idx(
 
 /// Normally distributed random numbers. Real and imaginary parts are independent.
 #[unsafe(no_mangle)]
-pub extern "C" fn RandGauss_MeanStdDev(self_: ClvHandle, mean: f64, std_dev: f64) -> ClvStatus {
+pub extern "C" fn RandGauss_Real_Real(self_: ClvHandle, mean: f64, std_dev: f64) -> ClvStatus {
     guard("RandGauss", || {
         let call = Call::whole(self_);
         api::random::gauss(call, mean, std_dev)
@@ -7454,7 +7454,7 @@ pub extern "C" fn RandGauss_MeanStdDev(self_: ClvHandle, mean: f64, std_dev: f64
 
 /// Normally distributed random numbers. Real and imaginary parts are independent.
 #[unsafe(no_mangle)]
-pub extern "C" fn RandGauss_MeanStdDev_Idx(
+pub extern "C" fn RandGauss_Real_Real_Idx(
     self_: ClvHandle,
     mean: f64,
     std_dev: f64,

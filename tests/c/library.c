@@ -83,7 +83,7 @@ static void a_seed_restarts_the_random_numbers(void) {
   ClvHandle a = REAL(0, 0, 0, 0);
   for (int pass = 0; pass < 2; pass++) {
     OK(Clv_SetRandomSeed(0));
-    OK(RandUniform_LowHigh(a, 0, 256));
+    OK(RandUniform_Real_Real(a, 0, 256));
     OK(Floor_All(a));
     HOLDS(a, 0x66, 0xe1, 0xbc, 0x9b);
   }

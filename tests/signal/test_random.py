@@ -48,9 +48,9 @@ def test_the_reference_passes_the_published_vectors():
 
 @pytest.mark.parametrize("dtype", "fd")
 def test_each_call_takes_the_next_stream_whenever_it_runs(dtype):
-    first = drawn("RandUniform_LowHigh", 10_001, dtype, 0.0, 1.0)
-    pairs = drawn("RandUniform_LowHigh", (7, 301), dtype.upper(), 0.0, 1.0)
-    part = drawn("RandUniform_LowHigh_Idx", 5000, dtype, 0.0, 1.0, 3, 4990)
+    first = drawn("RandUniform_Real_Real", 10_001, dtype, 0.0, 1.0)
+    pairs = drawn("RandUniform_Real_Real", (7, 301), dtype.upper(), 0.0, 1.0)
+    part = drawn("RandUniform_Real_Real_Idx", 5000, dtype, 0.0, 1.0, 3, 4990)
     assert_same(part.read(), np.pad(uniform(3, 4990, dtype), (3, 7)))
     assert_same(pairs.read().real.ravel(), uniform(1, 7 * 301, dtype))
     assert_same(pairs.read().imag.ravel(), uniform(2, 7 * 301, dtype))
@@ -60,7 +60,7 @@ def test_each_call_takes_the_next_stream_whenever_it_runs(dtype):
 @pytest.mark.parametrize("dtype", "fd")
 @pytest.mark.parametrize("start", [1, 2, 4])
 def test_a_slice_of_pending_numbers_is_the_same_numbers(dtype, start):
-    source = drawn("RandUniform_LowHigh", 9000, dtype, 0.0, 1.0)
+    source = drawn("RandUniform_Real_Real", 9000, dtype, 0.0, 1.0)
     squares = drawn("Sqr_Vec_Idx", 8990, dtype, source, start, 0, 8990)
     assert_same(squares.read(), uniform(0, 9000, dtype)[start : start + 8990] ** 2)
 
@@ -68,9 +68,9 @@ def test_a_slice_of_pending_numbers_is_the_same_numbers(dtype, start):
 @pytest.mark.parametrize("dtype", "fd")
 def test_the_range_holds_low_but_not_high(dtype):
     step = float(np.finfo(dtype).eps)
-    found = drawn("RandUniform_LowHigh", 1000, dtype, 1.0, 1 + 2 * step).read()
+    found = drawn("RandUniform_Real_Real", 1000, dtype, 1.0, 1 + 2 * step).read()
     assert set(found) == {1, 1 + step}
-    assert set(drawn("RandUniform_LowHigh", 9, dtype, -2.5, -2.5).read()) == {-2.5}
+    assert set(drawn("RandUniform_Real_Real", 9, dtype, -2.5, -2.5).read()) == {-2.5}
 
 
 @pytest.mark.parametrize("dtype", "fd")
@@ -81,14 +81,14 @@ def test_gauss_is_the_normal_quantile_of_the_same_bits(dtype):
         math.copysign(normal.inv_cdf(min(n, whole - n) / whole), n - whole // 2) for n in draws
     ]
     bound = 8 * np.finfo(dtype).eps
-    found = drawn("RandGauss_MeanStdDev", length, dtype, 0.0, 1.0).read()
+    found = drawn("RandGauss_Real_Real", length, dtype, 0.0, 1.0).read()
     np.testing.assert_allclose(found, expected, rtol=bound, atol=bound)
 
 
 def test_the_distributions_pass_statistical_tests():
     length, bins = 1 << 21, 256
-    x, y = (drawn("RandUniform_LowHigh", length, "f", -3.0, 5.0).read() for _ in range(2))
-    z = drawn("RandGauss_MeanStdDev", length, "f", 2.0, 3.0).read()
+    x, y = (drawn("RandUniform_Real_Real", length, "f", -3.0, 5.0).read() for _ in range(2))
+    z = drawn("RandGauss_Real_Real", length, "f", 2.0, 3.0).read()
     edges = [-np.inf, *NormalDist(2, 3).quantiles(bins), np.inf]
     square = {"bins": 16, "range": [(-3, 5)] * 2}
     neighbours, streams = np.histogram2d(x[::2], x[1::2], **square), np.histogram2d(x, y, **square)
@@ -103,7 +103,7 @@ def test_an_option_is_priced_in_one_launch_that_stores_no_vector():
     trim()
     launches, held = counter("launches"), counter("device_bytes")
     export("Clv_SetFusion", 2)
-    paths.call("RandGauss_MeanStdDev", -(sigma**2) / 2, sigma).call("Exp_All")
+    paths.call("RandGauss_Real_Real", -(sigma**2) / 2, sigma).call("Exp_All")
     paths.call("Sub_Real", 1.0).call("ThreshBottom_Real", 0.0).call("Mean_All", byref(price))
     export("Clv_SetFusion", 1)
     assert counter("launches") == launches + 1
@@ -115,11 +115,11 @@ def test_an_option_is_priced_in_one_launch_that_stores_no_vector():
 @pytest.mark.parametrize(
     ("symbol", "arguments", "word"),
     [
-        ("RandUniform_LowHigh", (2.0, 1.0), "Low"),
-        ("RandUniform_LowHigh", (math.nan, 1.0), "Low"),
-        ("RandUniform_LowHigh", (-3e38, 3e38), "finite"),
-        ("RandGauss_MeanStdDev", (0.0, -1.0), "StdDev"),
-        ("RandGauss_MeanStdDev", (math.inf, 1.0), "Mean"),
+        ("RandUniform_Real_Real", (2.0, 1.0), "Low"),
+        ("RandUniform_Real_Real", (math.nan, 1.0), "Low"),
+        ("RandUniform_Real_Real", (-3e38, 3e38), "finite"),
+        ("RandGauss_Real_Real", (0.0, -1.0), "StdDev"),
+        ("RandGauss_Real_Real", (math.inf, 1.0), "Mean"),
     ],
 )
 def test_a_refused_call_changes_neither_the_data_nor_the_stream(symbol, arguments, word):
@@ -128,4 +128,4 @@ def test_a_refused_call_changes_neither_the_data_nor_the_stream(symbol, argument
         x.call(symbol, *arguments)
     assert failure.value.status == INVALID_ARGUMENT
     assert_same(x.read(), np.ones(5, "f"))
-    assert_same(x.call("RandUniform_LowHigh", 0.0, 1.0).read(), uniform(0, 5, "f"))
+    assert_same(x.call("RandUniform_Real_Real", 0.0, 1.0).read(), uniform(0, 5, "f"))

@@ -6425,39 +6425,39 @@ internal static unsafe class Native
         static extern TclStatus Import(ulong Self, double OffsetRe, double OffsetIm, double StepRe, double StepIm, long Index, long Len);
     }
 
-    internal static void RandUniform_LowHigh(Handle Self, double Low, double High)
+    internal static void RandUniform_Real_Real(Handle Self, double Low, double High)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Low, High));) { }
         GC.KeepAlive(Self);
 
-        [DllImport(Library.Name, EntryPoint = "RandUniform_LowHigh", CallingConvention = CallingConvention.Cdecl)]
+        [DllImport(Library.Name, EntryPoint = "RandUniform_Real_Real", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, double Low, double High);
     }
 
-    internal static void RandUniform_LowHigh_Idx(Handle Self, double Low, double High, long Index, long Len)
+    internal static void RandUniform_Real_Real_Idx(Handle Self, double Low, double High, long Index, long Len)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Low, High, Index, Len));) { }
         GC.KeepAlive(Self);
 
-        [DllImport(Library.Name, EntryPoint = "RandUniform_LowHigh_Idx", CallingConvention = CallingConvention.Cdecl)]
+        [DllImport(Library.Name, EntryPoint = "RandUniform_Real_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, double Low, double High, long Index, long Len);
     }
 
-    internal static void RandGauss_MeanStdDev(Handle Self, double Mean, double StdDev)
+    internal static void RandGauss_Real_Real(Handle Self, double Mean, double StdDev)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mean, StdDev));) { }
         GC.KeepAlive(Self);
 
-        [DllImport(Library.Name, EntryPoint = "RandGauss_MeanStdDev", CallingConvention = CallingConvention.Cdecl)]
+        [DllImport(Library.Name, EntryPoint = "RandGauss_Real_Real", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, double Mean, double StdDev);
     }
 
-    internal static void RandGauss_MeanStdDev_Idx(Handle Self, double Mean, double StdDev, long Index, long Len)
+    internal static void RandGauss_Real_Real_Idx(Handle Self, double Mean, double StdDev, long Index, long Len)
     {
         for (var call = Call.Start(); call.MustRepeat(Import(Self.Value, Mean, StdDev, Index, Len));) { }
         GC.KeepAlive(Self);
 
-        [DllImport(Library.Name, EntryPoint = "RandGauss_MeanStdDev_Idx", CallingConvention = CallingConvention.Cdecl)]
+        [DllImport(Library.Name, EntryPoint = "RandGauss_Real_Real_Idx", CallingConvention = CallingConvention.Cdecl)]
         static extern TclStatus Import(ulong Self, double Mean, double StdDev, long Index, long Len);
     }
 

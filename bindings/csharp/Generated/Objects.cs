@@ -4587,28 +4587,28 @@ public unsafe partial class TOpenCLMtxVec
     /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent.</summary>
     public TOpenCLMtxVec RandUniform(double Low, double High)
     {
-        Native.RandUniform_LowHigh(Handle, Low, High);
+        Native.RandUniform_Real_Real(Handle, Low, High);
         return this;
     }
 
     /// <summary>Random numbers spread evenly from Low up to, but without, High. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
     public TOpenCLMtxVec RandUniform(double Low, double High, long Index, long Len)
     {
-        Native.RandUniform_LowHigh_Idx(Handle, Low, High, Index, Len);
+        Native.RandUniform_Real_Real_Idx(Handle, Low, High, Index, Len);
         return this;
     }
 
     /// <summary>Normally distributed random numbers. Real and imaginary parts are independent.</summary>
     public TOpenCLMtxVec RandGauss(double Mean, double StdDev)
     {
-        Native.RandGauss_MeanStdDev(Handle, Mean, StdDev);
+        Native.RandGauss_Real_Real(Handle, Mean, StdDev);
         return this;
     }
 
     /// <summary>Normally distributed random numbers. Real and imaginary parts are independent. Works on Len elements, from the given index of each object.</summary>
     public TOpenCLMtxVec RandGauss(double Mean, double StdDev, long Index, long Len)
     {
-        Native.RandGauss_MeanStdDev_Idx(Handle, Mean, StdDev, Index, Len);
+        Native.RandGauss_Real_Real_Idx(Handle, Mean, StdDev, Index, Len);
         return this;
     }
 

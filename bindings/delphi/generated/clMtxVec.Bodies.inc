@@ -3501,25 +3501,25 @@ end;
 
 function TOpenCLMtxVec.RandUniform(Low: Double; High: Double): TOpenCLMtxVec;
 begin
-  Check(RandUniform_LowHigh(Handle, Low, High));
+  Check(RandUniform_Real_Real(Handle, Low, High));
   Result := Self;
 end;
 
 function TOpenCLMtxVec.RandUniform(Low: Double; High: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
-  Check(RandUniform_LowHigh_Idx(Handle, Low, High, Index, Len));
+  Check(RandUniform_Real_Real_Idx(Handle, Low, High, Index, Len));
   Result := Self;
 end;
 
 function TOpenCLMtxVec.RandGauss(Mean: Double; StdDev: Double): TOpenCLMtxVec;
 begin
-  Check(RandGauss_MeanStdDev(Handle, Mean, StdDev));
+  Check(RandGauss_Real_Real(Handle, Mean, StdDev));
   Result := Self;
 end;
 
 function TOpenCLMtxVec.RandGauss(Mean: Double; StdDev: Double; Index: Int64; Len: Int64): TOpenCLMtxVec;
 begin
-  Check(RandGauss_MeanStdDev_Idx(Handle, Mean, StdDev, Index, Len));
+  Check(RandGauss_Real_Real_Idx(Handle, Mean, StdDev, Index, Len));
   Result := Self;
 end;
 

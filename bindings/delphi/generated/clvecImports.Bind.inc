@@ -643,10 +643,10 @@
   @Ramp_CplxOffStep_Idx := Find('Ramp_CplxOffStep_Idx');
   @Ramp_CplxOffCplxStep := Find('Ramp_CplxOffCplxStep');
   @Ramp_CplxOffCplxStep_Idx := Find('Ramp_CplxOffCplxStep_Idx');
-  @RandUniform_LowHigh := Find('RandUniform_LowHigh');
-  @RandUniform_LowHigh_Idx := Find('RandUniform_LowHigh_Idx');
-  @RandGauss_MeanStdDev := Find('RandGauss_MeanStdDev');
-  @RandGauss_MeanStdDev_Idx := Find('RandGauss_MeanStdDev_Idx');
+  @RandUniform_Real_Real := Find('RandUniform_Real_Real');
+  @RandUniform_Real_Real_Idx := Find('RandUniform_Real_Real_Idx');
+  @RandGauss_Real_Real := Find('RandGauss_Real_Real');
+  @RandGauss_Real_Real_Idx := Find('RandGauss_Real_Real_Idx');
   @Copy_Vec := Find('Copy_Vec');
   @Copy_Vec_Idx := Find('Copy_Vec_Idx');
   @ToSingle_Vec := Find('ToSingle_Vec');

@@ -647,10 +647,10 @@ var
   Ramp_CplxOffStep_Idx: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStep: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   Ramp_CplxOffCplxStep: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStepRe: Double; aStepIm: Double): TClvStatus; cdecl;
   Ramp_CplxOffCplxStep_Idx: function(aSelf: TClvHandle; aOffsetRe: Double; aOffsetIm: Double; aStepRe: Double; aStepIm: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
-  RandUniform_LowHigh: function(aSelf: TClvHandle; aLow: Double; aHigh: Double): TClvStatus; cdecl;
-  RandUniform_LowHigh_Idx: function(aSelf: TClvHandle; aLow: Double; aHigh: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
-  RandGauss_MeanStdDev: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double): TClvStatus; cdecl;
-  RandGauss_MeanStdDev_Idx: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
+  RandUniform_Real_Real: function(aSelf: TClvHandle; aLow: Double; aHigh: Double): TClvStatus; cdecl;
+  RandUniform_Real_Real_Idx: function(aSelf: TClvHandle; aLow: Double; aHigh: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
+  RandGauss_Real_Real: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double): TClvStatus; cdecl;
+  RandGauss_Real_Real_Idx: function(aSelf: TClvHandle; aMean: Double; aStdDev: Double; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   Copy_Vec: function(aSelf: TClvHandle; aSrc: TClvHandle): TClvStatus; cdecl;
   Copy_Vec_Idx: function(aSelf: TClvHandle; aSrc: TClvHandle; aSrcIndex: Int64; aIndex: Int64; aLen: Int64): TClvStatus; cdecl;
   ToSingle_Vec: function(aSelf: TClvHandle; aSrc: TClvHandle): TClvStatus; cdecl;

@@ -557,10 +557,10 @@ exports! {
     Ramp for Vector: Ramp_CplxOffStep_Idx(Offset: Cplx & Im, Step: Real, Index: Range, Len: Range);
     Ramp for Vector: Ramp_CplxOffCplxStep(Offset: Cplx & Im, Step: Cplx & Im);
     Ramp for Vector: Ramp_CplxOffCplxStep_Idx(Offset: Cplx & Im, Step: Cplx & Im, Index: Range, Len: Range);
-    RandUniform for Vector Matrix: RandUniform_LowHigh(Low: Real, High: Real);
-    RandUniform for Vector Matrix: RandUniform_LowHigh_Idx(Low: Real, High: Real, Index: Range, Len: Range);
-    RandGauss for Vector Matrix: RandGauss_MeanStdDev(Mean: Real, StdDev: Real);
-    RandGauss for Vector Matrix: RandGauss_MeanStdDev_Idx(Mean: Real, StdDev: Real, Index: Range, Len: Range);
+    RandUniform for Vector Matrix: RandUniform_Real_Real(Low: Real, High: Real);
+    RandUniform for Vector Matrix: RandUniform_Real_Real_Idx(Low: Real, High: Real, Index: Range, Len: Range);
+    RandGauss for Vector Matrix: RandGauss_Real_Real(Mean: Real, StdDev: Real);
+    RandGauss for Vector Matrix: RandGauss_Real_Real_Idx(Mean: Real, StdDev: Real, Index: Range, Len: Range);
     Copy for Vector Matrix Value: Copy_Vec(Src: Object);
     Copy for Vector Matrix: Copy_Vec_Idx(Src: Object, SrcIndex: Range, Index: Range, Len: Range);
     ToSingle for Vector Matrix Value: ToSingle_Vec(Src: Object);
