@@ -653,6 +653,9 @@ procedure FreeIt(var A, B, C: TOpenCLMatrix); overload;
 procedure FreeIt(var A, B, C, D: TOpenCLMatrix); overload;
 procedure FreeIt(var A: TOpenCLValue); overload;
 
+/// <summary>The numbers in several values of one device, for one wait.</summary>
+function ReadValues(const Values: array of TOpenCLValue): TCplxArray;
+
 implementation
 
 uses

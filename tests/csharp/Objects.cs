@@ -88,6 +88,10 @@ static class Objects
         Equal(Cplx(1, -2), v.Copy(Cplx(1, -2)).Copyc());
         Equal((1, clDouble, true), Type(v));
         Throws<EMtxVecInvalidArgument>(() => v.Copy());
+
+        var both = ClMtxVec.ReadValues(new TOpenCLValue().Sum(Vector(1, 2)), v);
+        Equal((Cplx(3, 0), Cplx(1, -2)), (both[0], both[1]));
+        Equal(0, ClMtxVec.ReadValues().Length);
     }
 
     public static void ALongLengthIsNotTakenForASum()

@@ -89,6 +89,8 @@ begin
     Expect(V.Copy(2.5).Copy, 2.5, 'real');
     Expect(V.Copyc, Cplx(2.5, 0), 'real as complex');
     Expect(V.Copy(Cplx(1, -2)).Copyc, Cplx(1, -2), 'complex');
+    Expect(ReadValues([V, V])[1], Cplx(1, -2), 'ReadValues');
+    Expect(Length(ReadValues([])), 0, 'ReadValues of none');
     try
       V.Copy;
       MustHaveRaised;

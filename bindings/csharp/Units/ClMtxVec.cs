@@ -45,6 +45,18 @@ public abstract class ClMtxVec
     /// <summary>Marks the thread to a queue of its device without ImmediateExecution, if there is one.</summary>
     public static bool DisableCPUThreading() => MoveThread(immediate: false);
 
+    /// <summary>The numbers in several values of one device, for one wait.</summary>
+    public static unsafe TCplx[] ReadValues(params TOpenCLValue[] Values)
+    {
+        var handles = Array.ConvertAll(Require.NotNull(Values), value => Require.NotNull(value).Handle.Value);
+        var numbers = new TCplx[handles.Length];
+        fixed (ulong* source = handles)
+        fixed (TCplx* target = numbers)
+            Native.Clv_ReadValues(source, target, handles.Length);
+        GC.KeepAlive(Values);
+        return numbers;
+    }
+
     /// <summary>New objects on the thread's current device, counted by its cache.</summary>
     public static void CreateIt(out TOpenCLVector a) => Marks.CurrentDevice.Cache.CreateIt(out a);
 

@@ -319,3 +319,18 @@ function TOpenCLValue.Copyc: TCplx;
 begin
   Result := GetCValues(0);
 end;
+
+function ReadValues(const Values: array of TOpenCLValue): TCplxArray;
+var
+  Handles: TArray<TClvHandle>;
+  I: Integer;
+begin
+  Handles := nil;
+  Result := nil;
+  SetLength(Handles, Length(Values));
+  SetLength(Result, Length(Values));
+  for I := 0 to High(Values) do
+    Handles[I] := Values[I].Handle;
+  if Handles <> nil then
+    Check(Clv_ReadValues(@Handles[0], @Result[0], Length(Values)));
+end;
