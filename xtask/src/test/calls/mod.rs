@@ -69,10 +69,9 @@ fn build(cx: &Context, language: Language, statements: String) -> Result<Cmd<'_>
         }
         Language::CSharp => {
             let switch = format!("static void Call(int row) {{ switch (row) {{\n{statements}}} }}");
-            cx.sh.write_file(
-                cx.scratch.join("Rows.cs"),
-                format!("partial class Driver {{ {switch} }}"),
-            )?;
+            let rows = cx.scratch.join("Rows.cs");
+            cx.sh.write_file(&rows, format!("partial class Driver {{ {switch} }}"))?;
+            cx.sh.set_var("GeneratedRows", rows);
             tools::build_csharp(&cx.sh, DRIVERS)?;
             Ok(cx.dotnet().arg(tools::csharp_program("Driver")))
         }
