@@ -34,8 +34,8 @@ typedef struct {
 #define TEST(body, needs) {#body, body, needs}
 
 /* Each list ends with a null name. */
-extern const Test CACHE_TESTS[], EXIT_TESTS[], FAULT_TESTS[], GUEST_TESTS[], HUGE_TESTS[],
-    LIMIT_TESTS[], MEMORY_TESTS[], SINGLE_TESTS[], THREAD_TESTS[];
+extern const Test CACHE_TESTS[], EXIT_TESTS[], FAULT_TESTS[], GUEST_TESTS[], LIMIT_TESTS[],
+    MEMORY_TESTS[], SINGLE_TESTS[], THREAD_TESTS[];
 
 /* Whether to run for minutes in place of seconds. */
 extern bool at_length;

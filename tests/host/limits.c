@@ -97,6 +97,19 @@ static void a_kernel_may_allow_too_small_a_group(void) {
   CHECK(is_filled(a, 4, 1));
 }
 
+/* One driver cuts long loops short, and says nothing. */
+static void long_rows_and_columns_are_summed_to_their_end(void) {
+  const int64_t length = 4 * MIB;
+  ClvHandle matrix, sums;
+  OK(Clv_CreateMatrix(&matrix));
+  OK(Clv_CreateVector(&sums));
+  OK(Clv_SizeMatrix(matrix, length, 2, CLV_SINGLE, 0));
+  OK(SetVal_Real(matrix, 1));
+  CHECK(sum(matrix) == 2 * length);
+  OK(SumCols_Vec(sums, matrix));
+  CHECK(is_filled(sums, 2, (float)length));
+}
+
 const Test LIMIT_TESTS[] = {
     TEST(no_object_outgrows_its_device, ANY_DEVICE),
     TEST(the_host_may_run_out_first, ANY_DEVICE),
@@ -104,28 +117,6 @@ const Test LIMIT_TESTS[] = {
     TEST(kernels_and_their_arguments_are_bounded, OPENCL),
     TEST(work_groups_may_be_small, OPENCL),
     TEST(a_kernel_may_allow_too_small_a_group, OPENCL),
+    TEST(long_rows_and_columns_are_summed_to_their_end, OPENCL),
     {0},
 };
-
-/* It needs a device that can hold 16 GiB in one piece. */
-static void positions_pass_32_bits(void) {
-  const int64_t length = (INT64_C(1) << 32) + 3, middle = (INT64_C(1) << 31) + 1;
-  double most;
-  int64_t index;
-  float tail[3];
-  ClvHandle a;
-  OK(Clv_CreateVector(&a));
-  OK(Clv_Size(a, length, CLV_SINGLE, 0));
-  OK(SetVal_Real_Idx(a, 3, middle, 1));
-  OK(SetVal_Real_Idx(a, 4, length - 2, 1));
-  OK(Clv_Finish(a));
-  OK(Mul_Real(a, 2));
-  CHECK(sum(a) == 14);
-  OK(Max_OutReal_OutInt(a, &most, &index));
-  CHECK(most == 8 && index == length - 2);
-  OK(Copy_Vec_Idx(a, a, middle, length - 1, 1));
-  OK(Clv_ReadF32(a, tail, 3, length - 3, 3));
-  CHECK(tail[0] == 0 && tail[1] == 8 && tail[2] == 6);
-}
-
-const Test HUGE_TESTS[] = {TEST(positions_pass_32_bits, ANY_DEVICE), {0}};

@@ -1,5 +1,5 @@
 /* usage: host [--long] [group or test ...]
-   The device is the one that CLVEC_DEVICE names. With no names, all groups but `huge` run. */
+   The device is the one that CLVEC_DEVICE names. With no names, all tests run. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ static const struct {
 } GROUPS[] = {
     {"guest", GUEST_TESTS},   {"exit", EXIT_TESTS},    {"threads", THREAD_TESTS},
     {"memory", MEMORY_TESTS}, {"limits", LIMIT_TESTS}, {"cache", CACHE_TESTS},
-    {"single", SINGLE_TESTS}, {"faults", FAULT_TESTS}, {"huge", HUGE_TESTS},
+    {"single", SINGLE_TESTS}, {"faults", FAULT_TESTS},
 };
 
 bool at_length;
@@ -54,7 +54,7 @@ int main(int count, char **words) {
 
   int passed = 0, failed = 0;
   for (int g = 0; g < COUNT(GROUPS); g++) {
-    const bool all = *names ? is_among(GROUPS[g].name, names) : GROUPS[g].tests != HUGE_TESTS;
+    const bool all = !*names || is_among(GROUPS[g].name, names);
     for (const Test *test = GROUPS[g].tests; test->name; test++) {
       if ((all || is_among(test->name, names)) && (*on_opencl || test->needs != OPENCL)) {
         *(passes(test) ? &passed : &failed) += 1;

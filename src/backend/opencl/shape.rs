@@ -15,6 +15,8 @@ const GPU_GROUP: u64 = 256;
 const GROUPS_PER_UNIT: u64 = 8;
 /// On a CPU a work-group is one item, which takes this many runs.
 const CPU_PASSES: u64 = 1024;
+/// The most runs that one item of a fold takes there.
+const MOST_CPU_RUNS: u64 = 2 * CPU_PASSES;
 /// The fewest items of a fold that should read side by side.
 const STRIP_ITEMS: u64 = 32;
 
@@ -107,7 +109,13 @@ impl Style {
             // Each part more costs a state for every column, so these should be long.
             Axis::Cols => rows / (size * least_runs * DEPTH),
         };
-        (self.busy_groups / groups).min(most).max(1)
+        // Mesa's llvmpipe silently ends a work item's loops after 65535 passes in all.
+        let fewest = match axis {
+            _ if self.lanes == 1 => 1,
+            Axis::Rows => cols.div_ceil(MOST_CPU_RUNS * self.fold_width()),
+            Axis::Cols => rows.div_ceil(MOST_CPU_RUNS),
+        };
+        (self.busy_groups / groups).min(most).max(fewest)
     }
 
     pub fn teams(self, axis: Axis, rows: u64, cols: u64, parts: u64) -> Teams {

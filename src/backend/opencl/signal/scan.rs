@@ -13,6 +13,8 @@ const RUN_BYTES: u64 = 64;
 const GROUPS_PER_UNIT: u64 = 8;
 /// A row of up to so many tiles is not worth a second launch.
 const TILES_IN_ONE_PART: u64 = 4;
+/// In one part. Mesa's llvmpipe silently ends a work item's loops after 65535 passes in all.
+const MOST_TILES: u64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
@@ -45,7 +47,7 @@ pub fn write(
     let tiles = cols.div_ceil(items * run);
     let busy = GROUPS_PER_UNIT * script.device.info.compute_units;
     let wanted = if tiles > TILES_IN_ONE_PART { busy.div_ceil(rows) } else { 1 };
-    let part_len = tiles.div_ceil(wanted) * items * run;
+    let part_len = tiles.div_ceil(wanted).min(MOST_TILES) * items * run;
     let (parts, offset) = (cols.div_ceil(part_len), input.offset / bytes);
 
     // With one part to a row, no total is read.
