@@ -4,10 +4,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use clvec_planners::Planner;
 use num_complex::Complex;
 use parking_lot::Mutex;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
-use rustfft::{Fft, FftDirection, FftNum, FftPlanner, FftPlannerScalar};
+use realfft::{ComplexToReal, RealToComplex};
+use rustfft::{Fft, FftDirection};
 
 use super::{Real, Routine, rows_per_piece, share};
 use crate::backend::signal::{Fourier, Layout, Plans};
@@ -38,11 +39,11 @@ fn is_halved(step: Fourier) -> bool {
 }
 
 impl Transforms {
-    pub(super) fn find<T: Real + FftNum>(&self, step: Fourier) -> Option<Plan<T>> {
+    pub(super) fn find<T: Real + Planner>(&self, step: Fourier) -> Option<Plan<T>> {
         self.0.get(&key::<T>(step))?.downcast_ref().cloned()
     }
 
-    pub(super) fn planner<T: Real + FftNum>(
+    pub(super) fn planner<T: Real + Planner>(
         &self,
         device: &'static Device,
         step: Fourier,
@@ -68,21 +69,20 @@ fn rough_part(len: u64) -> u64 {
     })
 }
 
-impl<T: Real + FftNum> Plan<T> {
+impl<T: Real + Planner> Plan<T> {
     fn new(step: Fourier) -> Self {
         let len = step.len as usize;
         let direction = if step.inverse { FftDirection::Inverse } else { FftDirection::Forward };
         // The AVX planner takes Rader's algorithm for primes that the scalar one has butterflies
         // for, and in double precision loses two bits by it. RealFFT cannot be given a planner.
         if T::PRECISION == Precision::Double && rough_part(step.len) > 1 {
-            let plan = FftPlannerScalar::new().plan_fft(len, direction);
+            let plan = T::scalar(len, direction);
             return if is_halved(step) { Self::Widened(plan) } else { Self::Complex(plan) };
         }
-        // A planner never forgets a plan, so each has its own.
         match (step.from, step.to) {
-            (_, Layout::Half) => Self::FromReal(RealFftPlanner::new().plan_fft_forward(len)),
-            (Layout::Half, _) => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(len)),
-            _ => Self::Complex(FftPlanner::new().plan_fft(len, direction)),
+            (_, Layout::Half) => Self::FromReal(T::from_real(len)),
+            (Layout::Half, _) => Self::ToReal(T::to_real(len)),
+            _ => Self::Complex(T::complex(len, direction)),
         }
     }
 

@@ -2,8 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use clvec_planners::Planner;
 use num_complex::Complex64;
-use rustfft::FftPlanner;
+use rustfft::FftDirection;
 
 use super::shape::{Shape, radices};
 use crate::backend::device::host_bytes;
@@ -99,6 +100,6 @@ fn spectrum(chirp: &[Complex64], size: usize) -> Vec<Complex64> {
         wrapped[k] = z.conj() / size as f64;
         wrapped[(size - k) % size] = wrapped[k];
     }
-    FftPlanner::new().plan_fft_forward(size).process(&mut wrapped);
+    f64::complex(size, FftDirection::Forward).process(&mut wrapped);
     wrapped
 }
