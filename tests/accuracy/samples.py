@@ -73,8 +73,9 @@ class Samples:
         return self.signed(np.zeros(COUNT))
 
     def landmarks(self) -> np.ndarray:
-        values = [0, self.info.smallest_subnormal, self.info.tiny, 0.5, 1, 2, self.info.max]
-        return np.array(values + [-float(value) for value in values], self.type)
+        info = self.info
+        values = np.array([0, info.smallest_subnormal, info.tiny, 0.5, 1, 2, info.max], self.type)
+        return np.append(values, -values)
 
     def reals(self) -> np.ndarray:
         regions = [self.anywhere(2 * COUNT), self.tiny(), self.huge(), self.binades(-70, 70)]
