@@ -163,6 +163,17 @@ static class Objects
         Equal(2, Count("launches", () => a.Add(1).Sqr()));
     }
 
+    public static void ASeedRepeatsAndItsHighBitsCount()
+    {
+        static double FirstOf(long seed)
+        {
+            clSettings.SetRandomSeed(seed);
+            return Vector(0).RandUniform(0, 1)[0];
+        }
+        Equal(FirstOf(7), FirstOf(7));
+        True(FirstOf(7) != FirstOf(7 + (1L << 40)), "the numbers differ");
+    }
+
     public static void ComplexNumbers()
     {
         var (a, b) = (Cplx(1, 2), Cplx(3, -4));

@@ -138,6 +138,29 @@ begin
   ExpectReal(IFFTToReal(FFTFromReal(M), 2), [1, 2, 4, 8], 'IFFTToReal of rows');
 end;
 
+procedure SeveralValues;
+var
+  V: clValue;
+  Numbers: TCplxArray;
+begin
+  V := clValue(1.0);
+  Numbers := ReadValues([V, V + 1, V + 2]);
+  Expect((Numbers[0] = 1) and (Numbers[1] = 2) and (Numbers[2] = 3), 'records and temporaries');
+end;
+
+procedure Seeds;
+
+  function FirstOf(Seed: Int64): Double;
+  begin
+    clSettings.SetRandomSeed(Seed);
+    Result := Ramp(1).RandUniform(0, 1).Sum;
+  end;
+
+begin
+  Expect(FirstOf(7) = FirstOf(7), 'a seed repeats');
+  Expect(FirstOf(7) <> FirstOf(7 + Int64(1) shl 40), 'its high bits count');
+end;
+
 procedure Reductions;
 var
   X, Z: clVector;
@@ -189,6 +212,8 @@ begin
   Run('functions of sequences', Sequences);
   Run('rows and columns', RowsAndColumns);
   Run('scans, filters and transforms', Signals);
+  Run('several values for one wait', SeveralValues);
+  Run('seeds', Seeds);
   Run('reductions', Reductions);
   Run('scalar functions of the same names', ScalarsBesideThem);
   GetCurrentCommandQueue.UnmarkThread;

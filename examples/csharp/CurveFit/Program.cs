@@ -34,9 +34,4 @@ Console.WriteLine($"a = {fit[0].Re:F2}, b = {fit[1].Re:F2}");        // prints: 
 Console.WriteLine($"scatter {fit[2].Re:F3}");                        // prints: scatter 0.100
 Console.WriteLine($"{clSettings.Counter("transfers") - transfers} transfer");   // prints: 1 transfer
 
-static clValue Dot(clVector left, clVector right)
-{
-    var product = new clValue();
-    product.DotProd(left, right);
-    return product;
-}
+static clValue Dot(clVector left, clVector right) => new clValue().DotProd(left, right);
