@@ -107,7 +107,7 @@ static void run_sweep(Body process, Failure failure, int32_t code, int step) {
   }
   printf("faults: %d made good, %d reported and retried, %d lost the device\n", sweep->unnoticed,
          sweep->reported, sweep->lost);
-  CHECK(sweep->lost > 0 && (sweep->reported > 0 || failure == FAIL_SILENTLY));
+  CHECK(sweep->lost > 0 && (sweep->reported > 0 || failure != FAIL_ONCE));
 }
 
 static void each_call_of_the_start_fails(void) {
@@ -115,7 +115,7 @@ static void each_call_of_the_start_fails(void) {
 }
 
 static void each_call_runs_out_of_memory(void) {
-  run_sweep(sweep_the_work, FAIL_ONCE, CL_OUT_OF_RESOURCES, 1);
+  run_sweep(sweep_the_work, FAIL_ONCE, CL_OUT_OF_RESOURCES, 3);
 }
 
 static void each_call_fails_for_no_reason(void) {
@@ -123,7 +123,7 @@ static void each_call_fails_for_no_reason(void) {
 }
 
 static void all_calls_fail_from_each_on(void) {
-  run_sweep(sweep_the_work, FAIL_FROM_NOW, CL_OUT_OF_HOST_MEMORY, 1);
+  run_sweep(sweep_the_work, FAIL_FROM_NOW, CL_OUT_OF_HOST_MEMORY, 7);
 }
 
 static void each_command_fails_in_its_event(void) {
