@@ -27,9 +27,10 @@ static void refuse_doubles(const char *text, bool is_options) {
 
 static Shim *hide_doubles(void) {
   /* The type, its extension, and literals without a suffix. `NUMBER(…)` adds one. */
-  const char *pattern = "double|fp64|(^|[^[:alnum:]_.(]|[^R]\\()"
-                        "([0-9]+\\.[0-9]*(e[-+]?[0-9]+)?|[0-9]+e[-+]?[0-9]+|0x[0-9a-f.]+p[-+]?[0-9]+)"
-                        "([^[:alnum:].]|$)";
+  const char *pattern =
+      "double|fp64|(^|[^[:alnum:]_.(]|[^R]\\()"
+      "([0-9]+\\.[0-9]*(e[-+]?[0-9]+)?|[0-9]+e[-+]?[0-9]+|0x[0-9a-f.]+p[-+]?[0-9]+)"
+      "([^[:alnum:].]|$)";
   CHECK(regcomp(&comment, "//.*|/\\*[^*]*\\*/", REG_EXTENDED | REG_NEWLINE) == 0);
   CHECK(regcomp(&doubled, pattern, REG_EXTENDED | REG_NEWLINE) == 0);
   const char *wrong[] = {"x * 0.5;", "f(1e-3)", "= 0x1.8p+1,", "double4 x"};

@@ -5,7 +5,10 @@ set -euo pipefail
 cd "$1"
 mkdir vendors
 if [ "$2" = mesa-opencl-icd ]; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  $sudo apt-get -qq update
   apt-get -qq download "$2"
+  $sudo apt-get -qq satisfy --no-install-recommends "$(dpkg-deb --field ./*.deb Depends)"
   dpkg -x ./*.deb mesa
   ls "$PWD"/mesa/usr/lib/*/libRusticlOpenCL.so.1 > vendors/rusticl.icd
 else

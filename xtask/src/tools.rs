@@ -20,9 +20,8 @@ pub enum Tool {
     Locales,
     MinGw32,
     MinGw64,
+    Oclgrind,
     OpenCl,
-    /// Oclgrind, and what the rusticl of Debian 12 needs.
-    OtherDrivers,
     Python,
     Valgrind,
     Wine,
@@ -41,11 +40,8 @@ impl Tool {
             Self::Locales => (sh.path_exists("/usr/share/i18n/locales/fr_FR"), "locales"),
             Self::MinGw32 => (has("i686-w64-mingw32-gcc"), "gcc-mingw-w64-i686-win32"),
             Self::MinGw64 => (has("x86_64-w64-mingw32-gcc"), "gcc-mingw-w64-x86-64-win32"),
+            Self::Oclgrind => (sh.path_exists(OCLGRIND), "oclgrind"),
             Self::OpenCl => (has_driver(sh), "pocl-opencl-icd"),
-            Self::OtherDrivers => (
-                sh.path_exists(OCLGRIND) && sh.path_exists("/usr/lib/clc"),
-                "oclgrind libclc-15 libllvmspirvlib15 libclang-cpp15 libgl1-mesa-dri",
-            ),
             Self::Valgrind => (has("valgrind"), "valgrind"),
             Self::Wine => (has("wine"), "wine wine64"),
             Self::Zip => (has("zip unzip"), "zip unzip"),

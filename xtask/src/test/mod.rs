@@ -53,7 +53,7 @@ const SLOW_SUITES: &[Suite] = &[
 const LINUX_SUITES: &[Suite] = &[
     Suite { name: "host", needs: &[Tool::Locales], run: host::run },
     Suite { name: "faults", needs: &[Tool::Locales], run: host::faults },
-    Suite { name: "drivers", needs: &[Tool::Locales, Tool::OtherDrivers], run: drivers::brief },
+    Suite { name: "drivers", needs: &[Tool::Locales, Tool::Oclgrind], run: drivers::brief },
     Suite { name: "valgrind", needs: &[Tool::Valgrind], run: c::under_valgrind },
     Suite {
         name: "packages",
@@ -71,11 +71,7 @@ const LINUX_SUITES: &[Suite] = &[
 /// The suites that run only when named.
 const EXTRA_SUITES: &[Suite] = &[
     Suite { name: "soak", needs: &[Tool::Locales], run: host::soak },
-    Suite {
-        name: "drivers-full",
-        needs: &[Tool::Locales, Tool::OtherDrivers],
-        run: drivers::thorough,
-    },
+    Suite { name: "drivers-full", needs: &[Tool::Locales, Tool::Oclgrind], run: drivers::thorough },
     Suite { name: "fuzz", needs: &[], run: fuzz::run },
     Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size },
     Suite {
