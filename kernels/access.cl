@@ -36,15 +36,15 @@ INLINE void TYPED(put_complex)(REAL *values, int slot, PACK re, PACK im) {
 INLINE void TYPED(load)(global const REAL *from, int parts, Run run, bool whole, REAL *values) {
   from += run.first * parts;
   if (whole && LANES > 1) {
-    EACH(i, RUN * parts) TYPED(put)(values, i, ((global const TYPED(loose) *)from)[i]);
+    SOME(i, RUN * parts, RUN * 2) TYPED(put)(values, i, ((global const TYPED(loose) *)from)[i]);
   } else if (whole && WIDTH * parts >= PIECE) {
     // vload promises no alignment, and so moves one real at a time.
     global const JOIN(REAL, PIECE) *pieces = (global const JOIN(REAL, PIECE) *)from;
-    EACH(i, WIDTH * parts / PIECE) JOIN(vstore, PIECE)(pieces[i], i, values);
+    SOME(i, WIDTH * parts / PIECE, WIDTH) JOIN(vstore, PIECE)(pieces[i], i, values);
   } else if (whole && WIDTH * parts == 2) {
     vstore2(*(global const JOIN(REAL, 2) *)from, 0, values);
   } else {
-    EACH_ELEMENT(j) EACH(part, parts) {
+    EACH_ELEMENT(j) SOME(part, parts, 2) {
       values[j * parts + part] = exists(run, whole, j) ? from[j * SPACING * parts + part] : 0;
     }
   }
@@ -53,14 +53,14 @@ INLINE void TYPED(load)(global const REAL *from, int parts, Run run, bool whole,
 INLINE void TYPED(store)(global REAL *to, int parts, Run run, bool whole, const REAL *values) {
   to += run.first * parts;
   if (whole && LANES > 1) {
-    EACH(i, RUN * parts) ((global TYPED(loose) *)to)[i] = TYPED(get)(values, i);
+    SOME(i, RUN * parts, RUN * 2) ((global TYPED(loose) *)to)[i] = TYPED(get)(values, i);
   } else if (whole && WIDTH * parts >= PIECE) {
     global JOIN(REAL, PIECE) *pieces = (global JOIN(REAL, PIECE) *)to;
-    EACH(i, WIDTH * parts / PIECE) pieces[i] = JOIN(vload, PIECE)(i, values);
+    SOME(i, WIDTH * parts / PIECE, WIDTH) pieces[i] = JOIN(vload, PIECE)(i, values);
   } else if (whole && WIDTH * parts == 2) {
     *(global JOIN(REAL, 2) *)to = vload2(0, values);
   } else {
-    EACH_ELEMENT(j) EACH(part, parts) {
+    EACH_ELEMENT(j) SOME(part, parts, 2) {
       if (exists(run, whole, j)) to[j * SPACING * parts + part] = values[j * parts + part];
     }
   }
@@ -68,7 +68,7 @@ INLINE void TYPED(store)(global REAL *to, int parts, Run run, bool whole, const 
 
 // Reads one element of a gather.
 INLINE void TYPED(fetch)(global const REAL *from, int parts, long index, bool wanted, REAL *value) {
-  EACH(part, parts) value[part] = wanted && index >= 0 ? from[index * parts + part] : 0;
+  SOME(part, parts, 2) value[part] = wanted && index >= 0 ? from[index * parts + part] : 0;
 }
 
 // Each position as two exact parts.

@@ -1,22 +1,30 @@
 // What every generated kernel starts with. The host defines before it:
-//   LANES   elements in a `pack`, the type that formulas compute with: 1, or 8 on a CPU
-//   RUN     packs in a run, the elements that a work item moves at once
-//   BATCH   runs that an item loads before it computes any
-//   GROUP   items in a work-group
-//   SPACING the distance between the elements of a run that is not `whole`
+//   LANES          elements in a `pack`, the type that formulas compute with: 1, or 8 on a CPU
+//   RUN            packs in a run, the elements that a work item moves at once
+//   BATCH          runs that an item loads before it computes any
+//   PASSES         batches that an item takes, if the kernel folds nothing
+//   GROUP          items in a work-group
+//   SPACING        the distance between the elements of a run that is not `whole`
+//   POSITION_BITS  the bits of a position that its second part holds
 
 #pragma OPENCL FP_CONTRACT OFF
 
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-#define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 
 #define WIDTH (RUN * LANES)
 
-#define EACH(i, count) UNROLLED for (int i = 0; i < (count); i++)
+// Arrays stay in a GPU's registers only if all loops over them are unrolled. Compilers may try that
+// before they inline, so a count that comes from a parameter needs a constant bound.
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#define SOME(i, count, bound) EACH(i, bound) if (i < (count))
+
+#if defined(cl_nv_pragma_unroll) && LANES == 1
+#define NVIDIA
+#endif
 
 #if LANES == 1
 #define PACKED(type) type

@@ -1,8 +1,8 @@
 // Running the program. The host has generated `Values`, `load`, `derive`, `compute` and `store`,
 // and the lists PARAMETERS and ARGUMENTS.
 //
-// Whole runs and others differ only in how they are moved. There is one copy of the arithmetic, so
-// an element's result cannot depend on where it sits.
+// Whole runs and others differ only in how they are moved. They share the arithmetic, so an
+// element's result does not depend on where it sits.
 
 // Starts all of a batch's loads, so that their waits overlap.
 INLINE void load_batch(PARAMETERS, const Run *runs, bool whole, Values *values) {

@@ -2,7 +2,7 @@
 // FIELDS, TERMS, ADDITIVE, DEPTH, the types `Field` and `FieldPack`, and OF_FIELD, which names the
 // helpers for their precision.
 
-#define FOLD_PARAMETERS                                                                   \
+#define FOLD_PARAMETERS                                                                \
   int aligned, global Field *states, long states_at, long rows, long cols, long parts, \
       long share, int team_bits
 

@@ -5,22 +5,31 @@
 
 #define TILE (GROUP * BATCH * WIDTH)
 
-KERNEL map(long first_group, PARAMETERS, int aligned, int skew, long len) {
+// A tile is whole if it starts at a position from 0 up to, but without, `whole_end`.
+KERNEL map(long first_group, PARAMETERS, ulong whole_end, long skew, long len) {
   int item = get_local_id(0);
   long tile = (first_group + get_group_id(0)) * (PASSES * TILE) - skew;
-  ROLLED for (int pass = 0; pass < PASSES && tile < len; pass++, tile += TILE) {
-    bool whole = aligned && tile >= 0 && tile + TILE <= len;
-    int left = (int)min(len - tile, (long)TILE);
+  ROLLED for (int pass = 0; pass < PASSES && (pass == 0 || tile < len); pass++, tile += TILE) {
+    bool whole = (ulong)tile < whole_end;
     Run runs[BATCH];
-    EACH(b, BATCH) {
-      int start = b * GROUP * WIDTH, at = start + item * (whole ? WIDTH : 1);
-      // The skew is less than GROUP, so only an item's first element can lie before the data.
-      at += !whole && tile + at < 0 ? GROUP : 0;
-      runs[b].first = tile + at;
-      runs[b].left = min(left, start + GROUP * WIDTH) - at;
-    }
     Values values[BATCH];
-    load_batch(ARGUMENTS, runs, whole, values);
+    // No memory moves until an item starts its loads, so the common case does little before them.
+    if (whole) {
+      EACH(b, BATCH) {
+        runs[b].first = tile + (b * GROUP + item) * WIDTH;
+        runs[b].left = WIDTH;
+      }
+      load_batch(ARGUMENTS, runs, true, values);
+    } else {
+      int left = (int)min(len - tile, (long)TILE);
+      EACH(b, BATCH) {
+        // The skew is less than GROUP, so only an item's first element can lie before the data.
+        int start = b * GROUP * WIDTH, at = start + item + (b == 0 && tile + item < 0 ? GROUP : 0);
+        runs[b].first = tile + at;
+        runs[b].left = min(left, start + GROUP * WIDTH) - at;
+      }
+      load_batch(ARGUMENTS, runs, false, values);
+    }
     EACH(b, BATCH) evaluate(ARGUMENTS, runs[b], whole, &values[b]);
   }
 }

@@ -35,7 +35,22 @@ INLINE PACK TYPED(ldexp)(PACK x, PACK exponent) {
          TYPED(power_of_two)(WIDEN(last));
 }
 
-#if defined(cl_nv_pragma_unroll) && LANES == 1
+#if defined(NVIDIA) && PIECE == 4
+// One instruction each, with errors that NVIDIA documents.
+INLINE PACK TYPED(rough_log2)(PACK x) {
+  __asm__("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+INLINE PACK TYPED(rough_inverse)(PACK x) {
+  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+#else
+INLINE PACK TYPED(rough_log2)(PACK x) { return log2(x); }
+INLINE PACK TYPED(rough_inverse)(PACK x) { return 1 / x; }
+#endif
+
+#ifdef NVIDIA
 // NVIDIA's is exact on whole numbers, unless it gives a subnormal number in single precision.
 INLINE PACK TYPED(exp2)(PACK x) {
   bool tiny = PIECE == 4 && x < 1 - BIAS;
@@ -76,15 +91,15 @@ INLINE PACK TYPED(exp)(PACK x) {
 
 // One large lane sends all of PoCL's lanes down another path, which is wrong for small numbers.
 // So large ones are computed alone.
-#define CIRCULAR(name, function)                                    \
-  static PACK name(PACK x) {                                        \
-    MASK small = fabs(x) < 125;                                     \
-    PACK y = function(small ? x : (PACK)0);                         \
-    if (all(small)) return y;                                       \
-    REAL lanes[LANES];                                              \
-    TYPED(put)(lanes, 0, x);                                        \
+#define CIRCULAR(name, function)                                          \
+  static PACK name(PACK x) {                                              \
+    MASK small = fabs(x) < 125;                                           \
+    PACK y = function(small ? x : (PACK)0);                               \
+    if (all(small)) return y;                                             \
+    REAL lanes[LANES];                                                    \
+    TYPED(put)(lanes, 0, x);                                              \
     ROLLED for (int j = 0; j < LANES; j++) lanes[j] = function(lanes[j]); \
-    return small ? y : TYPED(get)(lanes, 0);                        \
+    return small ? y : TYPED(get)(lanes, 0);                              \
   }
 CIRCULAR(TYPED(sin), sin)
 CIRCULAR(TYPED(cos), cos)

@@ -1,4 +1,4 @@
-// Folds along rows. A team of 2^team_bits items takes one share of one row: `share` elements.
+// Folds along rows. A team of 2^team_bits items takes one part of one row, a tile at a time.
 
 // Makes the terms of elements that do not exist neutral.
 INLINE void pad(Run run, Values *values) {
@@ -40,15 +40,19 @@ KERNEL fold_rows(long first_group, PARAMETERS, FOLD_PARAMETERS) {
   int item = get_local_id(0), team = 1 << team_bits, member = item & (team - 1);
   long task = ((first_group + get_group_id(0)) * GROUP + item) >> team_bits;
   long row = parts == 1 ? task : task / parts, part = task - row * parts;
-  long end = row < rows ? row * cols + min(cols, (part + 1) * share) : 0;
-  int pitch = team * WIDTH;
+  int pitch = team * WIDTH, tile = (int)min(share, (long)(DEPTH * pitch));
+  // On a GPU the parts take turns, and so sweep through memory together. On a CPU each has a
+  // stretch of `share` elements, for its core's prefetcher.
+  bool turns = GROUP > 1;
+  long start = row * cols + part * (turns ? tile : share), leap = turns ? parts * tile : tile;
+  long end = row < rows ? row * cols + (turns ? cols : min(cols, (part + 1) * share)) : 0;
 
   // The order of merging is the same for any BATCH, which divides DEPTH.
   State state = neutral();
-  for (long top = row * cols + part * share + member * WIDTH; top < end; top += DEPTH * pitch) {
-    int left = (int)min(end - top, (long)(DEPTH * pitch));
-    State pair = neutral(), sum = neutral();
-    ROLLED for (int depth = 0; depth < DEPTH; depth += BATCH) {
+  for (long top = start + member * WIDTH; top < end; top += leap) {
+    int left = (int)min(end - top, (long)tile);
+    State low = neutral(), high = neutral();
+    ROLLED for (int depth = 0; depth < DEPTH && depth * pitch < left; depth += BATCH) {
       Run runs[BATCH];
       EACH(b, BATCH) {
         runs[b].first = top + (depth + b) * pitch;
@@ -58,19 +62,22 @@ KERNEL fold_rows(long first_group, PARAMETERS, FOLD_PARAMETERS) {
       Values values[BATCH];
       load_batch(ARGUMENTS, runs, whole, values);
       EACH(b, BATCH) {
+        if (!full && runs[b].left <= 0) continue;
         evaluate(ARGUMENTS, runs[b], whole, &values[b]);
         if (!full) pad(runs[b], &values[b]);
 #if ADDITIVE
-        bool second = (depth + b) % 2;
-        pair = second ? add_terms(pair, add_run(&values[b])) : add_run(&values[b]);
-        if (second) sum = add_terms(sum, pair);
+        if (depth + b < DEPTH / 2) {
+          low = add_terms(low, add_run(&values[b]));
+        } else {
+          high = add_terms(high, add_run(&values[b]));
+        }
 #else
         EACH(slot, RUN) state = merge(zero, state, lift(&values[b], slot));
 #endif
       }
     }
 #if ADDITIVE
-    state = merge(zero, state, sum);
+    state = merge(zero, state, add_terms(low, high));
 #endif
   }
 

@@ -62,6 +62,12 @@ pub enum Op {
     Erf,
     Erfc,
 
+    // For positive normal numbers with normal results, where some devices have a quicker way.
+    /// Within 3 ulps, or 2⁻²¹.
+    RoughLog2,
+    /// 1 / x, within 3 ulps.
+    RoughInverse,
+
     Less,
     LessEqual,
     Equal,
@@ -84,7 +90,7 @@ impl Op {
         match self {
             Add | Sub | Mul | Fma | Neg | Abs | CopySign | Floor | Ceil | Trunc | Rint | Max
             | Convert | Less | LessEqual | Equal | And | Or | Not | Select => 1,
-            Div | Sqrt | Logb | Ldexp => 4,
+            Div | RoughInverse | Sqrt | Logb | Ldexp => 4,
             Sin | Cos | Tan | Pow | Fmod => 32,
             _ => 16,
         }

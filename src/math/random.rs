@@ -1,6 +1,7 @@
 //! Distributions, as functions of [`Leaf::Random`](crate::ir::Leaf::Random) and their parameters.
 
-use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+use std::array;
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2};
 
 use super::{Complex, Function};
 use crate::ir::{Precision, Real};
@@ -31,18 +32,26 @@ const DENOMINATOR: [f64; 7] =
 
 /// The inverse of the normal distribution. The draw's second part resolves both tails.
 fn quantile(Complex { re: leading, im: rest }: Complex) -> Real {
-    let lower = leading.lt(0.5);
-    let tail = lower.select(leading + rest, (1.0 - leading) - rest);
-    let w = -(tail * tail.fma(-4.0, 4.0)).log();
-    let polynomial = |[first, others @ ..]: [f64; 7]| {
-        others.into_iter().fold(w.constant(first), |sum, term| sum.fma(w, term))
+    let coarse = leading.fma(2.0, -1.0);
+    let centred = rest.fma(2.0, coarse);
+    // 1 - |centred|, with no digit lost: the probability of both tails.
+    let tails = rest.copysign(coarse).fma(-2.0, 1.0 - coarse.abs());
+
+    let narrow = tails.convert(Precision::Single);
+    let log = narrow.fma(-narrow, narrow + narrow).rough_log2();
+    let polynomial = |terms: [f64; 7]| {
+        let [first, others @ ..] =
+            array::from_fn::<_, 7, _>(|n| terms[n] * (-LN_2).powi(6 - n as i32));
+        others.into_iter().fold(log.constant(first), |sum, term| sum.fma(log, term))
     };
-    let mut z = tail.fma(-2.0, 1.0) * polynomial(NUMERATOR) / polynomial(DENOMINATOR);
-    if z.precision() == Precision::Double {
-        // One step of Halley's method triples the digits.
-        let excess = (z * FRAC_1_SQRT_2).erfc().fma(0.5, -tail);
-        let newton = excess * TAU.sqrt() * (0.5 * z * z).exp();
-        z = z + newton / (z * newton).fma(-0.5, 1.0);
+    let ratio = polynomial(NUMERATOR) * polynomial(DENOMINATOR).rough_inverse();
+    let estimate = centred * ratio.convert(leading.precision());
+    if estimate.precision() == Precision::Single {
+        return estimate;
     }
-    lower.select(-z, z)
+    // One step of Halley's method triples the digits.
+    let z = estimate.abs();
+    let excess = (z * FRAC_1_SQRT_2).erfc() - tails;
+    let newton = excess * FRAC_PI_2.sqrt() * (0.5 * z * z).exp();
+    (z + newton / (z * newton).fma(-0.5, 1.0)).copysign(estimate)
 }

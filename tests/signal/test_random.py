@@ -85,6 +85,16 @@ def test_gauss_is_the_normal_quantile_of_the_same_bits(dtype):
     np.testing.assert_allclose(found, expected, rtol=bound, atol=bound)
 
 
+@pytest.mark.parametrize("dtype", "fd")
+def test_gauss_is_accurate_far_out_in_the_tails(dtype):
+    length, whole, normal = 1 << 23, 2 ** (33 if dtype == "f" else 65), NormalDist()
+    draws, bound = bits(0, length, dtype), 8 * np.finfo(dtype).eps
+    found = drawn("RandGauss_Real_Real", length, dtype, 0.0, 1.0).read()
+    least, greatest = (2 * int(word) + 1 for word in (draws.min(), draws.max()))
+    expected = normal.inv_cdf(least / whole), -normal.inv_cdf((whole - greatest) / whole)
+    np.testing.assert_allclose([found.min(), found.max()], expected, rtol=bound)
+
+
 def test_the_distributions_pass_statistical_tests():
     length, bins = 1 << 21, 256
     x, y = (drawn("RandUniform_Real_Real", length, "f", -3.0, 5.0).read() for _ in range(2))

@@ -55,8 +55,9 @@ impl Fused {
                 binding.fold(style, &reduction.fold, reduction.axis, folding)?
             }
             None => {
-                binding.list.extend([binding.aligned.into(), skew as i32].map(Arg::Int));
-                binding.list.push(Arg::Long(len as i64));
+                let whole_end =
+                    if binding.aligned { (len + 1).saturating_sub(shape.tile()) } else { 0 };
+                binding.list.extend([whole_end, skew, len].map(|n| Arg::Long(n as i64)));
                 shape.groups(skew + len)
             }
         };

@@ -101,13 +101,19 @@ impl Style {
         Shape { lanes, group, run, batch: (slots / run).max(1), passes }
     }
 
+    /// The runs that each item of a fold along rows should get at least. Little data is done
+    /// sooner if it is spread thinly.
+    fn depth(self, len: u64) -> u64 {
+        let thin = len / (self.busy_groups / DEPTH * self.group * self.fold_width());
+        if self.lanes > 1 { CPU_PASSES } else { power_of_two_within(thin).min(DEPTH) }
+    }
+
     pub fn parts(self, axis: Axis, rows: u64, cols: u64) -> u64 {
-        let least_runs = if self.lanes > 1 { CPU_PASSES } else { DEPTH };
         let Teams { size, groups, .. } = self.teams(axis, rows, cols, 1);
         let most = match axis {
-            Axis::Rows => cols / (size * least_runs * self.fold_width()),
+            Axis::Rows => cols / (size * self.depth(rows * cols) * self.fold_width()),
             // Each part more costs a state for every column, so these should be long.
-            Axis::Cols => rows / (size * least_runs * DEPTH),
+            Axis::Cols => rows / (size * DEPTH * if self.lanes > 1 { CPU_PASSES } else { DEPTH }),
         };
         // Mesa's llvmpipe silently ends a work item's loops after 65535 passes in all.
         let fewest = match axis {
@@ -122,12 +128,13 @@ impl Style {
         let width = self.fold_width();
         match axis {
             Axis::Rows => {
-                let share = cols.div_ceil(parts);
+                let (share, step) =
+                    (cols.div_ceil(parts), self.depth(rows * cols).min(DEPTH) * width);
                 // With many rows, small teams spend less of their time merging.
                 let enough = (self.busy_groups * self.group).div_ceil(rows * parts);
-                let size = power_of_two_within(share / (DEPTH * width)).min(self.group);
+                let size = power_of_two_within(share / step).min(self.group);
                 let size = size.min(enough.next_power_of_two().max(STRIP_ITEMS));
-                let share = share.next_multiple_of(size * DEPTH * width);
+                let share = share.next_multiple_of(size * step);
                 Teams { share, size, groups: (rows * parts).div_ceil(self.group / size) }
             }
             Axis::Cols => {
@@ -146,9 +153,13 @@ impl Shape {
         self.run * self.lanes
     }
 
+    pub fn tile(self) -> u64 {
+        self.group * self.batch * self.width()
+    }
+
     /// The work-groups of a kernel that folds nothing.
     pub fn groups(self, len: u64) -> u64 {
-        len.div_ceil(self.group * self.passes * self.batch * self.width())
+        len.div_ceil(self.passes * self.tile())
     }
 
     /// How many elements lie between this byte and the start of its cache line.

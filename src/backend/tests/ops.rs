@@ -223,6 +223,22 @@ fn hyperbolic_and_error_functions_are_accurate() {
 }
 
 #[test]
+fn rough_functions_keep_their_bounds() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let sample = |_| Single.round((1.0 + random.f64()) * 2f64.powi(random.i32(-70..20)));
+    let xs: Vec<f64> = (0..SAMPLES).map(sample).collect();
+    let log2 = formula(&[Single], |x| vec![x[0].rough_log2()]);
+    for device in devices() {
+        for (x, actual) in xs.iter().zip(device.map(Single, log2, &[&xs])) {
+            let near = (actual - x.log2()).abs() <= 0.5f64.powi(21);
+            assert!(near || ulps(Single, actual, x.log2()) <= 3.0, "{x:e} on {}", device.name);
+        }
+    }
+    let operands = [xs.clone(), xs];
+    check_on("inverse", Single, &operands, [3.0; 2], |x, _| x.rough_inverse(), |x, _| 1.0 / x);
+}
+
+#[test]
 fn powers_of_two_are_exact() {
     for precision in PRECISIONS {
         let (least, greatest) = precision.pick((-149, 127), (-1074, 1023));

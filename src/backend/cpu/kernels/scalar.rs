@@ -21,7 +21,7 @@ fn evaluate(op: Op, x: f64, y: f64) -> f64 {
         Op::Exp10 => libm::pow(10.0, x),
         Op::Expm1 => libm::expm1(x),
         Op::Log => libm::log(x),
-        Op::Log2 => libm::log2(x),
+        Op::Log2 | Op::RoughLog2 => libm::log2(x),
         Op::Log10 => libm::log10(x),
         Op::Log1p => libm::log1p(x),
         Op::Pow => pow(x, y),
