@@ -35,7 +35,7 @@ pub fn build(sh: &Shell, platforms: &[&Platform], out: &Path) -> Result<()> {
     }
 
     cmd!(sh, "cp -r bindings/delphi {delphi}/source").run()?;
-    add_documents(sh, &delphi, "docs/delphi.md")?;
+    add_documents(sh, &delphi)?;
     zip(sh, &delphi, out)?;
 
     let pack = tools::dotnet(sh).args(["pack", "bindings/csharp", "-c", "Release", "-v", "quiet"]);
@@ -53,7 +53,7 @@ pub fn c_package(sh: &Shell, platform: &Platform, parent: &Path) -> Result<PathB
     let package = parent.join(name(platform.name));
     sh.write_file(package.join(platform.library), sh.read_binary_file(platform.build(sh)?)?)?;
     sh.copy_file("include/clvec.h", sh.create_dir(package.join("include"))?)?;
-    add_documents(sh, &package, "docs/c.md")?;
+    add_documents(sh, &package)?;
 
     for (folder, file) in [
         ("lib/pkgconfig", "clvec.pc"),
@@ -78,11 +78,8 @@ pub fn c_package(sh: &Shell, platform: &Platform, parent: &Path) -> Result<PathB
     Ok(package)
 }
 
-fn add_documents(sh: &Shell, package: &Path, manual: &str) -> Result<()> {
-    for file in [manual, "docs/porting.md", "docs/reference.md", "LICENSE-APACHE", "LICENSE-MIT"] {
-        sh.copy_file(file, package)?;
-    }
-    Ok(())
+fn add_documents(sh: &Shell, package: &Path) -> Result<()> {
+    Ok(cmd!(sh, "cp -r docs examples LICENSE-APACHE LICENSE-MIT {package}").run()?)
 }
 
 fn zip(sh: &Shell, package: &Path, out: &Path) -> Result<()> {
