@@ -16,13 +16,13 @@ INLINE PACK TYPED(exponent_field)(PACK positive) {
   return FROM_WHOLE(TO_WHOLE(TO_BITS(positive) >> FRACTION) - BIAS);
 }
 
-INLINE PACK TYPED(max)(PACK x, PACK y) { return (x != x) | (x >= y) ? x : y; }
+INLINE PACK TYPED(max)(PACK x, PACK y) { return ((x != x) | (x >= y)) ? x : y; }
 
 INLINE PACK TYPED(logb)(PACK x) {
   PACK size = fabs(x);
   MASK tiny = size < TYPED(power_of_two)(1 - BIAS);
   PACK exponent = TYPED(exponent_field)(tiny ? size * ((BITS)1 << FRACTION) : size);
-  return (size > 0) & (size < INFINITY) ? (tiny ? exponent - FRACTION : exponent) : (PACK)0;
+  return ((size > 0) & (size < INFINITY)) ? (tiny ? exponent - FRACTION : exponent) : (PACK)0;
 }
 
 // The largest factor comes last, so a product that was rounded before it ends as zero anyway.
@@ -64,7 +64,7 @@ INLINE PACK TYPED(exp2)(PACK x) {
   PACK shifted = x + shift, rounded = exp2(x);
   MASK n = TO_BITS(fabs(shifted)) - TO_BITS((PACK)shift);
   PACK power = TYPED(power_of_two)(n >> 1) * TYPED(power_of_two)(n - (n >> 1));
-  return (shifted - shift == x) & (fabs(x) < 2 * BIAS - 2) ? power : rounded;
+  return ((shifted - shift == x) & (fabs(x) < 2 * BIAS - 2)) ? power : rounded;
 }
 #endif
 

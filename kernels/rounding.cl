@@ -16,7 +16,7 @@ INLINE pack_f32 rounded_divide(pack_f32 x, pack_f32 y) {
   pack_f32 other = neighbour(q, residual > 0 ? (mask_f32)1 : (mask_f32)-1);
   q = fabs(fma(-other, b, a)) < fabs(residual) ? other : q;
   q = copysign(ldexp_f32(q, x_exponent - y_exponent), x * y);
-  return ordinary(x) & ordinary(y) ? q : x / y;
+  return (ordinary(x) & ordinary(y)) ? q : x / y;
 }
 
 // Tuckerman's test: s is the nearest root if and only if below * s < a <= s * above.
@@ -26,5 +26,5 @@ INLINE pack_f32 rounded_sqrt(pack_f32 x) {
   s += fma(-s, s, a) / (s + s);
   pack_f32 below = neighbour(s, -1), above = neighbour(s, 1);
   s = fma(-s, below, a) <= 0 ? below : fma(-s, above, a) > 0 ? above : s;
-  return ordinary(x) & (x > 0) ? ldexp_f32(s, exponent) : sqrt(x);
+  return (ordinary(x) & (x > 0)) ? ldexp_f32(s, exponent) : sqrt(x);
 }
