@@ -15,7 +15,8 @@ INLINE void TYPED(draw)(uint4 block, int n, REAL *parts) {
 
 INLINE void TYPED(random)(long start, long seed, long stream, Run run, bool whole, REAL *values) {
   ulong first = start + run.first;
-  if (WIDTH % PIECE == 0 && (SPACING == 1 || whole) && first % PIECE == 0) {
+  bool consecutive = SPACING == 1 || whole;
+  if (WIDTH % PIECE == 0 && consecutive && first % PIECE == 0) {
     EACH(i, WIDTH / PIECE) {
       uint4 block = philox(first / PIECE + i, seed, stream);
       EACH(n, PIECE) TYPED(draw)(block, n, values + 2 * (i * PIECE + n));
