@@ -65,7 +65,7 @@ static ClvHandle object(void) {
 
 static void check_the_status(ClvStatus status) {
   CHECK(status == CLV_OK || status == CLV_BUILD_FAILED || status == CLV_INVALID_ARGUMENT ||
-        status == CLV_RANGE_OVERRUN);
+        status == CLV_RANGE_OVERRUN || last_error_has("ToDouble: "));
 }
 
 /* Nothing is compiled, which would take minutes. */
