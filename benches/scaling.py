@@ -31,11 +31,14 @@ def from_c() -> None:
 
 
 def calls() -> None:
-    b, c, total = Vector(uniform(1000, "f")), Vector(uniform(1000, "f")), Out()
+    b, c = Vector(uniform(1000, "f")), Vector(uniform(1000, "f"))
     steps = [c.step("Add", b), c.step("Mul", 0.5), c.step("Sqrt"), c.step("Sub", 0.125)]
-    for count in 10**4, 10**5, 10**6:
-        run = clvec.sequence(*steps * (count // len(steps)), c.step("Sum", into=total))
-        seconds, peak = once(run), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    thousand = clvec.sequence(*steps * 250)
+    for _ in range(10):  # These compile.
+        thousand()
+    for count in 10**5, 10**6:
+        seconds = sum(once(thousand) for _ in range(count // 1000))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
         memory = f"{clvec.counter('device_bytes')} device bytes, peak {peak} MiB resident"
         print(f"{count} calls: {1e9 * seconds / count:.0f} ns each, {memory}")
 

@@ -54,7 +54,7 @@ def _rate(method: str, form: tuple[str, list[str], bool], inputs: list[Vector]) 
 
 def all_methods() -> None:
     for dtype in "fdF":
-        inputs = [Vector(uniform(LENGTH, dtype, seed) / 4.5) for seed in range(3)]
+        inputs = [Vector(uniform(LENGTH, dtype, seed) / 4.5) for seed in range(4)]
         nbytes = 2 * inputs[0].nbytes
         limit = nbytes / medians([peers.copy_limit(nbytes).run])[0]
         shares = {}

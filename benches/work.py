@@ -20,13 +20,12 @@ def our_chain(x: Vector) -> Entry:
 
 
 def maxwell(xp: Any, x: Any) -> Any:
-    square = x * x
-    return 0.8 * square * xp.exp(-0.5 * square)
+    return 0.8 * (x * x) * xp.exp(-0.5 * (x * x))
 
 
 def our_maxwell(x: Vector) -> Entry:
     y, t = Vector(), Vector()
-    factor = t.step("Mul", y, -0.5), t.step("Exp")
+    factor = t.step("Sqr", x), t.step("Mul", -0.5), t.step("Exp")
     return stored(y, y.step("Sqr", x), *factor, y.step("Mul", 0.8), y.step("Mul", t))
 
 

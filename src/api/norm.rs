@@ -57,10 +57,17 @@ fn measure(data: &Snapshot, norm: Norm) -> Result<f64> {
     }
 }
 
-/// The host's [`reduce::ROOT`].
+/// The host's [`reduce::ROOT`]. It can look at a plain sum first, which is quicker and mostly does.
 fn root(data: &Snapshot, divisor: f64) -> Result<f64> {
+    let precision = data.element().precision;
+    let [plain] = totals(data, &reduce::PLAIN_SQUARES)?;
+    // Above this for each element, squares that have underflowed do not count.
+    let least = 2f64.powi(precision.pick(-96, -960));
+    if plain.is_finite() && plain >= least * data.len() as f64 {
+        return Ok(plain.sqrt() / divisor);
+    }
     let [huge, usual, tiny] =
         totals(data, &reduce::SQUARES)?.map(|squares| squares.sqrt() / divisor);
-    let scale = reduce::square_scale(data.element().precision);
+    let scale = reduce::square_scale(precision);
     Ok((huge * scale).hypot(usual.hypot(tiny / scale)))
 }

@@ -13,6 +13,7 @@ const fn sum_of(terms: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
 pub static SUM: Reducer = sum_of(|x| Some(x[0].parts()));
 pub static SUM_AND_SQUARES: Reducer = sum_of(|x| Some(vec![x[0].real()?, x[0].norm()]));
 pub static SUM_OF_MODULI: Reducer = sum_of(|x| Some(vec![x[0].modulus()]));
+pub static PLAIN_SQUARES: Reducer = sum_of(|x| Some(vec![x[0].norm()]));
 /// The three terms of [`squares`].
 pub static SQUARES: Reducer = sum_of(|x| Some(squares(x[0]).into()));
 /// Of x and its mean: the [`squares`] of their difference, and then that difference.
