@@ -11,7 +11,7 @@ from race import label, medians, uniform
 LENGTH = 1 << 26
 # They move no data, or are timed elsewhere.
 LEFT_OUT = re.compile(r"Clv|Set(Sub|Full)|Select|.*able|Copy|.*(FFT|Rows?|Cols?)|Transp|Conv|FIR")
-READ_SELF = {"AddScaled", "AddProduct", "SgnMul"}
+READ_SELF = {"AddScaled", "AddProduct", "Scale", "SgnMul"}
 TWO_RESULTS = {"SinCos", "SinhCosh", "TruncAndFrac", "CplxToReal", "CartToPolar"}
 WORDS = {"Real": 0.75, "Int": 3, "Bool": False, "OffStep": 0.75}
 INTEGERS = {"UpSample": [2, 0], "DownSample": [2, 0]}
