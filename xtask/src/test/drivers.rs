@@ -75,11 +75,15 @@ impl<'a> Matrix<'a> {
         if !self.thorough {
             return Ok(sh.cmd(&self.host).args(BRIEF).run()?);
         }
+        let mut rust_tests = self.cargo_test("*");
         if has_doubles {
             sh.cmd(&self.c_tests).run()?;
+        } else {
+            // Rusticl spends minutes on the kernels of the seventh.
+            rust_tests = rust_tests.env("CLVEC_TEST_PROGRAMS", "6");
         }
         sh.cmd(&self.host).args(THOROUGH).run()?;
-        Ok(self.cargo_test("*").run()?)
+        Ok(rust_tests.run()?)
     }
 
     /// The default is then the built-in device, and asking for another is an error.
