@@ -112,7 +112,11 @@ fn by_logarithm(operands: &[Number]) -> Option<Number> {
     Some(match operands[0] {
         Number::Real(x) => {
             let odd = quarters.eq(1.0) | quarters.eq(3.0);
-            (x.abs().pow(high) * x.abs().pow(low)).copysign(odd.select(x, 1.0)).into()
+            // A driver's `pow` may be inexact even on powers of two.
+            let (size, octaves) = (x.abs(), x.logb());
+            let exact = (octaves * high).exp2();
+            let power = size.ldexp(-octaves).eq(1.0).select(exact, size.pow(high) * size.pow(low));
+            power.copysign(odd.select(x, 1.0)).into()
         }
         Number::Complex(z) => {
             // Whole quarter turns are counted exactly, so powers of numbers on an axis stay on one.

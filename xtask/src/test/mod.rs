@@ -60,7 +60,6 @@ const LINUX_SUITES: &[Suite] = &[
         needs: &[Tool::CMake, Tool::Dotnet, Tool::FreePascal, Tool::Llvm, Tool::MinGw64, Tool::Zip],
         run: packages::new_projects,
     },
-    Suite { name: "clone", needs: &[], run: packages::demo_in_a_clone },
     Suite {
         name: "win64",
         needs: &[Tool::FreePascal, Tool::FreePascalSource, Tool::Llvm, Tool::MinGw64, Tool::Wine],
@@ -70,6 +69,7 @@ const LINUX_SUITES: &[Suite] = &[
 
 /// The suites that run only when named.
 const EXTRA_SUITES: &[Suite] = &[
+    Suite { name: "clone", needs: &[], run: packages::demo_in_a_clone },
     Suite { name: "soak", needs: &[Tool::Locales], run: host::soak },
     Suite { name: "drivers-full", needs: &[Tool::Locales, Tool::Oclgrind], run: drivers::thorough },
     Suite { name: "fuzz", needs: &[], run: fuzz::run },
