@@ -2,13 +2,12 @@
 # usage: driver.sh FOLDER PACKAGE
 # Unpacks an OpenCL driver, for OCL_ICD_VENDORS=FOLDER/vendors. Other programs do not see it.
 set -euo pipefail
+apt=$(realpath "$(dirname "$0")/apt.sh")
 cd "$1"
 mkdir vendors
 if [ "$2" = mesa-opencl-icd ]; then
-  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-  $sudo apt-get -qq update
-  apt-get -qq download "$2"
-  $sudo apt-get -qq satisfy --no-install-recommends "$(dpkg-deb --field ./*.deb Depends)"
+  bash "$apt" download "$2"
+  bash "$apt" satisfy "$(dpkg-deb --field ./*.deb Depends)"
   dpkg -x ./*.deb mesa
   ls "$PWD"/mesa/usr/lib/*/libRusticlOpenCL.so.1 > vendors/rusticl.icd
 else

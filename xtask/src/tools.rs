@@ -104,11 +104,10 @@ fn has_driver(sh: &Shell) -> bool {
 
 fn apt(sh: &Shell, packages: &str) -> Result<()> {
     ensure!(has("apt-get"), "this system has no apt-get");
-    let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
-    let apt_get = || cmd!(sh, "env {sudo...} env DEBIAN_FRONTEND=noninteractive apt-get -qq");
-    apt_get().arg("update").run()?;
-    let install = apt_get().args(["install", "--no-install-recommends"]).args(packages.split(' '));
-    Ok(install.ignore_stdout().run()?)
+    Ok(cmd!(sh, "bash xtask/cross/apt.sh install")
+        .args(packages.split(' '))
+        .ignore_stdout()
+        .run()?)
 }
 
 fn install_dotnet(sh: &Shell) -> Result<()> {
