@@ -1,5 +1,7 @@
 //! What a new user does, in a folder outside the checkout.
 
+use std::process::Output;
+
 use anyhow::{Result, ensure};
 use xshell::{Cmd, cmd};
 
@@ -36,7 +38,8 @@ pub fn new_projects(cx: &Context) -> Result<()> {
     check(cmd!(sh, "{out}/App"))?;
 
     // With an empty cache, which cannot hold an earlier package of the same version.
-    check(cx.dotnet().arg("run").env("NUGET_PACKAGES", folder.join("nuget")))?;
+    let run = cx.dotnet().args(["run", "--project", "csharp"]);
+    check(run.env("NUGET_PACKAGES", folder.join("nuget")))?;
     let dll = format!("nuget/clvec/{VERSION}/runtimes/{}/native/clvec.dll", WIN64.runtime);
     ensure!(sh.path_exists(&dll), "the NuGet package did not bring {dll}");
     Ok(())
@@ -61,8 +64,11 @@ pub fn demo_in_a_clone(cx: &Context) -> Result<()> {
 
 /// Runs a program without the variables that lead to the checkout's own library.
 fn check(program: Cmd) -> Result<()> {
-    let output = program.env_remove("CLVEC_LIBRARY").env_remove("LD_LIBRARY_PATH").read()?;
-    println!("{output}");
+    let program = program.env_remove("CLVEC_LIBRARY").env_remove("LD_LIBRARY_PATH").ignore_status();
+    let Output { status, stdout, stderr } = program.output()?;
+    let output = String::from_utf8_lossy(&stdout);
+    print!("{output}{}", String::from_utf8_lossy(&stderr));
+    ensure!(status.success(), "`{program}` ended with {status}");
     ensure!(output.contains(RESULT), "the output lacks `{RESULT}`");
     Ok(())
 }
