@@ -4,16 +4,16 @@ use std::array;
 
 use smallvec::SmallVec;
 
-use super::formula::{Elements, apply, choose, constant};
+use super::formula::{Elements, apply, constant};
 use super::handles::Handles;
 use super::object::Shape;
 use super::target::Target;
 use super::view::{View, common_shape};
 use super::world::{World, transact};
 use super::{Call, Part};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::graph::{Attempt, Graph, Value};
-use crate::ir::{Element, Precision, Walk};
+use crate::ir::{Element, Formula, Interned, Precision, Walk};
 use crate::math::{self, Function, Prepared, Scalar};
 
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ pub fn split(
         let views = world.handles.views([&first, &second])?;
         let operands = [call.this.into()];
         let sources = Sources::new(&world.handles, call, &operands, &views)?;
-        let result = choose(functions[0], &sources.elements())?.result;
+        let result = sources.formula(functions[0])?.result;
         let targets = [sources.target(views[0], result)?, sources.target(views[1], result)?];
         let graph = &mut world.graph;
         targets.iter().try_for_each(|target| target.prepare(graph))?;
@@ -150,7 +150,7 @@ fn compute(
 ) -> Attempt<()> {
     let (this, graph) = (world.handles.view(&call.this)?, &mut world.graph);
     let sources = Sources::new(&world.handles, call, operands, &[this])?;
-    let formula = choose(function, &sources.elements())?;
+    let formula = sources.formula(function)?;
     let target = match (kinds, call.len) {
         (Kinds::Adapt, Some(_)) => Target::adapting(graph, this, formula.result, sources.len)?,
         _ => sources.target(this, formula.result)?,
@@ -227,6 +227,19 @@ impl<'a> Sources<'a> {
             Source::Scalar(scalar) => scalar.element(self.precision),
         };
         self.list.iter().map(element).collect()
+    }
+
+    fn formula(&self, function: &'static Function) -> Result<Interned<Formula>> {
+        let describe = |source: &Source| match source {
+            Source::Elements(view) | Source::Broadcast(view) => {
+                format!("{} {}", view.element().kind(), view.part.label)
+            }
+            Source::Scalar(scalar) => format!("a {} scalar", scalar.element(self.precision).kind()),
+        };
+        function.formula(&self.elements()).ok_or_else(|| {
+            let operands: Vec<_> = self.list.iter().map(describe).collect();
+            error!(InvalidArgument, "it is not defined for {}", operands.join(" with "))
+        })
     }
 
     fn target(&self, output: View, result: Element) -> Result<Target> {

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, error};
 use crate::graph::{Attempt, Domain, Graph, Value};
-use crate::ir::{Element, Formula, Interned, Precision};
+use crate::ir::{Element, Precision};
 use crate::math::{Function, Scalar};
 
 pub type Elements = SmallVec<[Element; 8]>;
@@ -12,10 +12,6 @@ pub type Elements = SmallVec<[Element; 8]>;
 pub fn refusal(operands: &[Element]) -> Error {
     let kinds: Vec<&str> = operands.iter().map(|operand| operand.kind()).collect();
     error!(InvalidArgument, "it is not defined for operands that are ({})", kinds.join(", "))
-}
-
-pub fn choose(function: &'static Function, operands: &[Element]) -> Result<Interned<Formula>> {
-    function.formula(operands).ok_or_else(|| refusal(operands))
 }
 
 pub fn apply(
@@ -26,7 +22,7 @@ pub fn apply(
 ) -> Attempt<Value> {
     let args: SmallVec<_> = args.into_iter().collect();
     let elements: Elements = args.iter().map(Value::element).collect();
-    graph.apply(domain, choose(function, &elements)?, args)
+    graph.apply(domain, function.formula(&elements).ok_or_else(|| refusal(&elements))?, args)
 }
 
 pub fn constant(scalar: Scalar, precision: Precision) -> Value {

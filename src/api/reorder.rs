@@ -66,6 +66,7 @@ pub fn difference(call: Call, src: Part, lag: i64) -> Result<()> {
 
 /// A matrix with `count` copies of `src`, as its rows or as its columns. It takes no memory.
 pub fn broadcast(call: Call, axis: Axis, src: Part, count: i64) -> Result<()> {
+    super::count("Count", count)?;
     transact(|world| {
         let [this, src] = world.handles.views([&call.this, &src])?;
         this.ensure_same_device(src)?;

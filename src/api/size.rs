@@ -1,16 +1,12 @@
 //! Changing an object's length, shape, kind and precision.
 
-use std::sync::Arc;
-
-use num_complex::Complex64;
-
 use super::object::Shape;
 use super::target::Target;
 use super::view::View;
 use super::world::{World, inspect, transact};
 use super::{Call, Handle, Part, count, elementwise};
 use crate::error::{Result, ensure};
-use crate::graph::{Attempt, Range, Value};
+use crate::graph::{Attempt, Range, Storage};
 use crate::ir::{Element, Precision};
 
 pub fn size(handle: Handle, length: i64, element: Element) -> Result<()> {
@@ -19,7 +15,10 @@ pub fn size(handle: Handle, length: i64, element: Element) -> Result<()> {
 
 pub fn size_matrix(handle: Handle, rows: i64, cols: i64, element: Element) -> Result<()> {
     let shape = Shape::new(rows, cols)?;
-    transact(|world| clear(world, handle, element, shape.len(), Some(shape)))
+    transact(|world| {
+        world.handles.view(&Part::receiver(handle, 0))?.ensure_can_take(shape)?;
+        clear(world, handle, element, shape.len(), Some(shape))
+    })
 }
 
 pub fn size_like(handle: Handle, src: Handle, complex: bool) -> Result<()> {
@@ -40,10 +39,11 @@ fn clear(
 ) -> Attempt<()> {
     let part = Part::receiver(handle, 0);
     let this = world.handles.view(&part)?;
-    let target = Target::whole(this, element, len, shape)?;
+    let mut target = Target::whole(this, element, len, shape)?;
     let reshapes = !this.is_window() && shape.zip(this.matrix_shape()).is_some_and(|(a, b)| a != b);
-    if reshapes && Arc::ptr_eq(&target.storage, this.storage()) {
-        return world.put(target, Value::scalar(Complex64::ZERO, element));
+    if reshapes {
+        // Even at the same length, so that views keep the old data.
+        target.storage = Storage::new(this.device(), element, len)?;
     }
     world.adopt(target)
 }
@@ -56,6 +56,7 @@ pub fn set_shape(handle: Handle, rows: Option<i64>, cols: Option<i64>) -> Result
     resize(handle, |this| {
         let old = this.shape();
         let shape = Shape::new(rows.unwrap_or(old.rows as i64), cols.unwrap_or(old.cols as i64))?;
+        this.ensure_can_take(shape)?;
         Ok((shape.len(), Some(shape)))
     })
 }
@@ -85,7 +86,8 @@ pub fn set_complex(handle: Handle, complex: bool) -> Result<()> {
             return Ok(());
         }
         let pairs = !complex || cols.is_multiple_of(2);
-        ensure!(pairs, InvalidArgument, "{cols} real numbers do not make complex pairs");
+        let what = if rows > 1 { "columns" } else { "numbers" };
+        ensure!(pairs, InvalidArgument, "{cols} real {what} do not make complex pairs");
         let shape = Shape::new(rows as i64, if complex { cols / 2 } else { cols * 2 } as i64)?;
         let target = Target::whole(this, Element { complex, ..old }, shape.len(), Some(shape))?;
         if this.len() == 0 {

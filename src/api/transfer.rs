@@ -35,6 +35,7 @@ pub fn load<T: Sample>(
         ensure!(shape.len() == len, InvalidArgument, "{len} elements do not fill {shape} exactly");
     }
     upload(Part::receiver(handle, 0), src, |this| {
+        shape.map(|shape| this.ensure_can_take(shape)).transpose()?;
         Target::whole(this, Element { complex, ..this.element() }, len, shape)
     })
 }

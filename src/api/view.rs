@@ -67,19 +67,27 @@ impl<'a> View<'a> {
 
     /// Where `len` elements at the part's index lie in the storage.
     pub fn range(self, len: u64) -> Result<Range> {
-        self.range_within(self.len(), len)
+        self.range_within(self.len(), len, |label| format!("{label}.Length = {}", self.len()))
     }
 
-    /// [`View::range`], if the object were `length` long.
-    pub fn range_within(self, length: u64, len: u64) -> Result<Range> {
+    /// [`View::range`] for a new sub-range, which may pass the end of the object's window.
+    pub fn reach(self, len: u64) -> Result<Range> {
+        let room = self.storage().len - self.shown().start;
+        self.range_within(room, len, |label| {
+            format!("the {room} elements that a sub-range of {label} can reach")
+        })
+    }
+
+    fn range_within(self, length: u64, len: u64, limit: impl Fn(&str) -> String) -> Result<Range> {
         let Part { label, index, .. } = *self.part;
         ensure!(index >= 0, RangeOverrun, "the index {index} into {label} is negative");
         let end = i128::from(index) + i128::from(len);
         ensure!(
             end <= length.into(),
             RangeOverrun,
-            "{label}[{index}{}] overruns {label}.Length = {length}",
-            if len > 1 { format!("..{}", end - 1) } else { String::new() }
+            "{label}[{index}{}] overruns {}",
+            if len > 1 { format!("..{}", end - 1) } else { String::new() },
+            limit(label)
         );
         Ok(Range { start: self.shown().start + index as u64, len })
     }
@@ -92,6 +100,19 @@ impl<'a> View<'a> {
         let (label, own) = (self.part.label, self.element());
         let (kind, wanted) = (own.kind(), Element { complex, ..own }.kind());
         ensure!(own.complex == complex, InvalidArgument, "{label} is {kind}, but must be {wanted}");
+        Ok(())
+    }
+
+    /// For a shape that the caller has spelled out. One that comes from a source may be dropped.
+    pub fn ensure_can_take(self, shape: Shape) -> Result<()> {
+        let (label, own) = (self.part.label, self.shape());
+        ensure!(self.object.class == Class::Matrix, InvalidArgument, "{label} is not a matrix");
+        let fits = !self.is_window() || own == shape;
+        ensure!(
+            fits,
+            InvalidArgument,
+            "{label} is a sub-range of {own}, and cannot become {shape}"
+        );
         Ok(())
     }
 

@@ -52,10 +52,8 @@ fn set(call: Call, src: Option<Part>) -> Result<()> {
         ensure!(full.class != Class::Value, InvalidArgument, "a value cannot be a sub-range");
         ensure!(full.allows_windows, InvalidArgument, "sub-ranges are disabled on Self");
 
-        // A view may pass the end of its source's window.
-        let reach = base.storage().len - base.shown().start;
         let len = call.stated_len()?.map_or_else(|| base.remainder(), Ok)?;
-        let window = (base.storage().clone(), base.range_within(reach, len)?);
+        let window = (base.storage().clone(), base.reach(len)?);
         handles.object_mut(call.this)?.window = Some(window);
         Ok(())
     })

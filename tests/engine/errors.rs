@@ -73,3 +73,38 @@ fn matrices_of_one_length_need_one_shape() {
     let [a, b] = [2, 3].map(|rows| Object::grid(CLV_SINGLE, rows, &[1.0; 6]));
     refused!(Add_Vec(&a, &b), CLV_INVALID_ARGUMENT, "Add: Self is 2 x 3, but Vec is 3 x 2");
 }
+
+#[test]
+fn a_shape_that_the_object_cannot_take_is_refused() {
+    let _turn = alone();
+    let (vector, window) = (Object::of(4, |_| 1.0), Object::grid(CLV_SINGLE, 2, &[1.0; 6]));
+    run!(SetSubRange_Idx(&window, 1, 4));
+    let numbers = [2.0; 4];
+    let one_row = "Self is a sub-range of 1 x 4, and cannot become 2 x 2";
+    for (object, reason) in [(&vector, "Self is not a matrix"), (&window, one_row)] {
+        assert_eq!(status!(Clv_SizeMatrix(object, 2, 2, CLV_SINGLE, 0)), CLV_INVALID_ARGUMENT);
+        assert!(last_error().ends_with(reason), "{}", last_error());
+        let loaded = status!(Clv_LoadMatrixF64(object, numbers.as_ptr(), 4, 2, 2, 0));
+        assert_eq!(loaded, CLV_INVALID_ARGUMENT);
+        assert_eq!(status!(Clv_SetRows(object, 2)), CLV_INVALID_ARGUMENT);
+        assert_eq!(status!(Clv_SetCols(object, 2)), CLV_INVALID_ARGUMENT);
+        assert_holds(object, 4, |_| 1.0);
+    }
+}
+
+#[test]
+fn a_message_speaks_of_what_the_caller_passed() {
+    let _turn = alone();
+    let (x, y) = (Object::of(8, |_| 1.0), Object::vector());
+    let (z, m) = (Object::complex(CLV_SINGLE, &[1.0; 4]), Object::grid(CLV_SINGLE, 2, &[1.0; 6]));
+    run!(SetSubRange_Idx(&x, 2, 2));
+
+    let reach = "SetSubRange: Src[3..11] overruns the 6 elements that a sub-range of Src can reach";
+    refused!(SetSubRange_Vec_Idx(&y, &x, 3, 9), CLV_RANGE_OVERRUN, reach);
+    let odd = "SetComplex: 3 real columns do not make complex pairs";
+    refused!(Clv_SetComplex(&m, 1), CLV_INVALID_ARGUMENT, odd);
+    let count = "BroadcastRow: Count = -1 is negative";
+    refused!(BroadcastRow_Vec_Int(&m, &x, -1), CLV_INVALID_ARGUMENT, count);
+    let kinds = "Rem: it is not defined for real X with complex Y";
+    refused!(Rem_Vec_Vec(&y, &x, &z), CLV_INVALID_ARGUMENT, kinds);
+}

@@ -47,3 +47,13 @@ fn pending_work_outlives_its_operands() {
     let _takes_any_freed_memory = Object::of(4, |_| -1.0);
     assert_eq!((y.read(), view.read()), (vec![0.0, 1.0, 4.0, 9.0], vec![1.0, 7.0]));
 }
+
+#[test]
+fn a_view_keeps_its_data_when_the_matrix_is_sized_to_another_shape() {
+    let _turn = alone();
+    let (matrix, view) = (Object::grid(CLV_SINGLE, 2, &[1.0; 6]), Object::vector());
+    run!(SetSubRange_Vec(&view, &matrix));
+    run!(Clv_SizeMatrix(&matrix, 3, 2, CLV_SINGLE, 0));
+    assert_holds(&matrix, 6, |_| 0.0);
+    assert_holds(&view, 6, |_| 1.0);
+}

@@ -176,7 +176,7 @@ impl Model {
         }
     }
 
-    fn allocate(&mut self, element: Element, len: usize) -> Place {
+    pub(crate) fn allocate(&mut self, element: Element, len: usize) -> Place {
         let numbers = vec![Estimate::exact(0.0); len * element.width()];
         self.memories.push(Memory { element, numbers });
         Place { memory: self.memories.len() - 1, start: 0, len }

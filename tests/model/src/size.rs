@@ -24,7 +24,7 @@ pub fn call(step: &mut Step) -> Outcome {
         }
         "SizeMatrix" => {
             let element = Element { precision: precision(step, ints[2]), complex };
-            let (len, shape) = new_shape(step, ints[0], ints[1])?;
+            let (len, shape) = own_shape(step, ints[0], ints[1])?;
             size(step, element, len, shape)?;
         }
         "SizeLike" => {
@@ -37,11 +37,11 @@ pub fn call(step: &mut Step) -> Outcome {
             refill(step, old.element, len, None, &kept)?;
         }
         "SetRows" => {
-            let (len, shape) = new_shape(step, ints[0], cols as i64)?;
+            let (len, shape) = own_shape(step, ints[0], cols as i64)?;
             refill(step, old.element, len, shape, &kept)?;
         }
         "SetCols" => {
-            let (len, shape) = new_shape(step, rows as i64, ints[0])?;
+            let (len, shape) = own_shape(step, rows as i64, ints[0])?;
             refill(step, old.element, len, shape, &kept)?;
         }
         "SetPrecision" => {
@@ -76,13 +76,23 @@ pub fn new_shape(step: &mut Step, rows: i64, cols: i64) -> Result<(usize, Shape)
     Ok((len, Some((rows as usize, cols as usize))))
 }
 
+/// [`new_shape`], for a call that sets the receiver's rows and columns.
+pub fn own_shape(step: &mut Step, rows: i64, cols: i64) -> Result<(usize, Shape), Refusal> {
+    let old = step.layout(step.this());
+    let fits = !old.is_window || old.shape == (rows as usize, cols as usize);
+    step.require(fits && step.model.class(step.call.this) == Class::Matrix, Status::Argument);
+    new_shape(step, rows, cols)
+}
+
 fn size(step: &mut Step, element: Element, len: usize, shape: Shape) -> Result<(), Refusal> {
     let old = step.layout(step.this());
     let is_matrix = step.model.class(step.call.this) == Class::Matrix;
     let reshapes = is_matrix && shape.is_some_and(|shape| shape != old.shape);
-    // It is open whether a new shape alone clears the data.
-    specified(!reshapes || (old.element, old.length()) != (element, len))?;
-    refill(step, element, len, shape, &[])
+    refill(step, element, len, shape, &[])?;
+    if reshapes && !old.is_window {
+        step.model.object(step.call.this).own = step.model.allocate(element, len);
+    }
+    Ok(())
 }
 
 /// Resizes the receiver, and starts it with as many of `numbers` as fit.

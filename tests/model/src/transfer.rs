@@ -3,7 +3,7 @@
 use crate::call::{Arg, Refusal, Status};
 use crate::estimate::Estimate;
 use crate::number::Element;
-use crate::size::{new_shape, refill};
+use crate::size::{own_shape, refill};
 use crate::step::{Outcome, Step};
 
 pub fn call(step: &mut Step) -> Outcome {
@@ -62,7 +62,7 @@ fn to_host(method: &str, x: f64) -> f64 {
 fn load(step: &mut Step, numbers: &[f64]) -> Outcome {
     let element = Element { complex: step.call.flag(), ..step.layout(step.this()).element };
     let (len, shape) = match step.call.ints()[..] {
-        [rows, cols] => new_shape(step, rows, cols)?,
+        [rows, cols] => own_shape(step, rows, cols)?,
         _ => (numbers.len() / element.width(), None),
     };
     step.require(len * element.width() == numbers.len(), Status::Argument);
