@@ -132,8 +132,10 @@ static class TwoDevices
         clSettings.SetDefaultDevice(second);
         var byDefault = Vector();
         clSettings.SetDefaultDevice(null);
+        var (v, m, s) = ((clVector)Vector(1, 2), new clMatrix(1, 2, TclFloatPrecision.clFloat), (clValue)3.0);
         first.NativeCPU = true;
         var native = Vector();
+        Holds(ClVec.Units.ClMtxExpr.Sqr(v + m) * (s + 1), 4, 16);
         first.NativeCPU = false;
         Same([second, second, first], [byDefault.Device, native.Device, Vector().Device]);
     }

@@ -43,6 +43,7 @@ static class Records
         c.Assign(a);
         owned.Add(1);
         Same([2, 2, 1], [a[0], b[0], c[0]]);
+        b.Dispose();
         Select(a, 0, 0).Add(1);
         Holds(a, 3);
         a.Dispose();

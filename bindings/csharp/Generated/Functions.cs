@@ -7,7 +7,7 @@ public static partial class ClMtxExpr
     /// <summary>The absolute value or modulus, as a real number.</summary>
     public static clVector Abs(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Abs(X);
         return Result;
     }
@@ -15,7 +15,7 @@ public static partial class ClMtxExpr
     /// <summary>The absolute value or modulus, as a real number.</summary>
     public static clMatrix Abs(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Abs(X);
         return Result;
     }
@@ -23,7 +23,7 @@ public static partial class ClMtxExpr
     /// <summary>The absolute value or modulus, as a real number.</summary>
     public static clValue Abs(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Abs(X);
         return Result;
     }
@@ -31,7 +31,7 @@ public static partial class ClMtxExpr
     /// <summary>X + Y * Z.</summary>
     public static clVector AddProduct(TOpenCLVector X, TOpenCLVector Y, TOpenCLVector Z)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Copy(X);
         Result.AddProduct(Y, Z);
         return Result;
@@ -40,7 +40,7 @@ public static partial class ClMtxExpr
     /// <summary>X + Y * Z.</summary>
     public static clMatrix AddProduct(TOpenCLMatrix X, TOpenCLMatrix Y, TOpenCLMatrix Z)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Copy(X);
         Result.AddProduct(Y, Z);
         return Result;
@@ -49,7 +49,7 @@ public static partial class ClMtxExpr
     /// <summary>X + aScale * Y.</summary>
     public static clVector AddScaled(TOpenCLVector X, TOpenCLVector Y, double aScale)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Copy(X);
         Result.AddScaled(Y, aScale);
         return Result;
@@ -58,7 +58,7 @@ public static partial class ClMtxExpr
     /// <summary>X + aScale * Y.</summary>
     public static clVector AddScaled(TOpenCLVector X, TOpenCLVector Y, TCplx aScale)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Copy(X);
         Result.AddScaled(Y, aScale);
         return Result;
@@ -67,7 +67,7 @@ public static partial class ClMtxExpr
     /// <summary>X + aScale * Y.</summary>
     public static clMatrix AddScaled(TOpenCLMatrix X, TOpenCLMatrix Y, double aScale)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Copy(X);
         Result.AddScaled(Y, aScale);
         return Result;
@@ -76,7 +76,7 @@ public static partial class ClMtxExpr
     /// <summary>X + aScale * Y.</summary>
     public static clMatrix AddScaled(TOpenCLMatrix X, TOpenCLMatrix Y, TCplx aScale)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Copy(X);
         Result.AddScaled(Y, aScale);
         return Result;
@@ -85,7 +85,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse cosine.</summary>
     public static clVector ArcCos(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCos(X);
         return Result;
     }
@@ -93,7 +93,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse cosine.</summary>
     public static clMatrix ArcCos(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCos(X);
         return Result;
     }
@@ -101,7 +101,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse cosine.</summary>
     public static clValue ArcCos(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCos(X);
         return Result;
     }
@@ -109,7 +109,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic cosine.</summary>
     public static clVector ArcCosh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCosh(X);
         return Result;
     }
@@ -117,7 +117,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic cosine.</summary>
     public static clMatrix ArcCosh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCosh(X);
         return Result;
     }
@@ -125,7 +125,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic cosine.</summary>
     public static clValue ArcCosh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCosh(X);
         return Result;
     }
@@ -133,7 +133,7 @@ public static partial class ClMtxExpr
     /// <summary>atan(1 / x).</summary>
     public static clVector ArcCot(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCot(X);
         return Result;
     }
@@ -141,7 +141,7 @@ public static partial class ClMtxExpr
     /// <summary>atan(1 / x).</summary>
     public static clMatrix ArcCot(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCot(X);
         return Result;
     }
@@ -149,7 +149,7 @@ public static partial class ClMtxExpr
     /// <summary>atan(1 / x).</summary>
     public static clValue ArcCot(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCot(X);
         return Result;
     }
@@ -157,7 +157,7 @@ public static partial class ClMtxExpr
     /// <summary>atanh(1 / x).</summary>
     public static clVector ArcCoth(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCoth(X);
         return Result;
     }
@@ -165,7 +165,7 @@ public static partial class ClMtxExpr
     /// <summary>atanh(1 / x).</summary>
     public static clMatrix ArcCoth(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCoth(X);
         return Result;
     }
@@ -173,7 +173,7 @@ public static partial class ClMtxExpr
     /// <summary>atanh(1 / x).</summary>
     public static clValue ArcCoth(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCoth(X);
         return Result;
     }
@@ -181,7 +181,7 @@ public static partial class ClMtxExpr
     /// <summary>asin(1 / x).</summary>
     public static clVector ArcCsc(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCsc(X);
         return Result;
     }
@@ -189,7 +189,7 @@ public static partial class ClMtxExpr
     /// <summary>asin(1 / x).</summary>
     public static clMatrix ArcCsc(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCsc(X);
         return Result;
     }
@@ -197,7 +197,7 @@ public static partial class ClMtxExpr
     /// <summary>asin(1 / x).</summary>
     public static clValue ArcCsc(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCsc(X);
         return Result;
     }
@@ -205,7 +205,7 @@ public static partial class ClMtxExpr
     /// <summary>asinh(1 / x).</summary>
     public static clVector ArcCsch(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcCsch(X);
         return Result;
     }
@@ -213,7 +213,7 @@ public static partial class ClMtxExpr
     /// <summary>asinh(1 / x).</summary>
     public static clMatrix ArcCsch(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcCsch(X);
         return Result;
     }
@@ -221,7 +221,7 @@ public static partial class ClMtxExpr
     /// <summary>asinh(1 / x).</summary>
     public static clValue ArcCsch(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcCsch(X);
         return Result;
     }
@@ -229,7 +229,7 @@ public static partial class ClMtxExpr
     /// <summary>acos(1 / x).</summary>
     public static clVector ArcSec(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcSec(X);
         return Result;
     }
@@ -237,7 +237,7 @@ public static partial class ClMtxExpr
     /// <summary>acos(1 / x).</summary>
     public static clMatrix ArcSec(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcSec(X);
         return Result;
     }
@@ -245,7 +245,7 @@ public static partial class ClMtxExpr
     /// <summary>acos(1 / x).</summary>
     public static clValue ArcSec(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcSec(X);
         return Result;
     }
@@ -253,7 +253,7 @@ public static partial class ClMtxExpr
     /// <summary>acosh(1 / x).</summary>
     public static clVector ArcSech(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcSech(X);
         return Result;
     }
@@ -261,7 +261,7 @@ public static partial class ClMtxExpr
     /// <summary>acosh(1 / x).</summary>
     public static clMatrix ArcSech(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcSech(X);
         return Result;
     }
@@ -269,7 +269,7 @@ public static partial class ClMtxExpr
     /// <summary>acosh(1 / x).</summary>
     public static clValue ArcSech(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcSech(X);
         return Result;
     }
@@ -277,7 +277,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse sine.</summary>
     public static clVector ArcSin(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcSin(X);
         return Result;
     }
@@ -285,7 +285,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse sine.</summary>
     public static clMatrix ArcSin(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcSin(X);
         return Result;
     }
@@ -293,7 +293,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse sine.</summary>
     public static clValue ArcSin(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcSin(X);
         return Result;
     }
@@ -301,7 +301,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic sine.</summary>
     public static clVector ArcSinh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcSinh(X);
         return Result;
     }
@@ -309,7 +309,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic sine.</summary>
     public static clMatrix ArcSinh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcSinh(X);
         return Result;
     }
@@ -317,7 +317,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic sine.</summary>
     public static clValue ArcSinh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcSinh(X);
         return Result;
     }
@@ -325,7 +325,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse tangent.</summary>
     public static clVector ArcTan(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcTan(X);
         return Result;
     }
@@ -333,7 +333,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse tangent.</summary>
     public static clMatrix ArcTan(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcTan(X);
         return Result;
     }
@@ -341,7 +341,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse tangent.</summary>
     public static clValue ArcTan(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcTan(X);
         return Result;
     }
@@ -349,7 +349,7 @@ public static partial class ClMtxExpr
     /// <summary>The angle of the point (X, Y), from -pi to pi.</summary>
     public static clVector ArcTan2(TOpenCLVector Y, TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(Y).Device);
+        var Result = new clVector(Require.NotNull(Y));
         Result.ArcTan2(Y, X);
         return Result;
     }
@@ -357,7 +357,7 @@ public static partial class ClMtxExpr
     /// <summary>The angle of the point (X, Y), from -pi to pi.</summary>
     public static clMatrix ArcTan2(TOpenCLMatrix Y, TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(Y).Device);
+        var Result = new clMatrix(Require.NotNull(Y));
         Result.ArcTan2(Y, X);
         return Result;
     }
@@ -365,7 +365,7 @@ public static partial class ClMtxExpr
     /// <summary>The angle of the point (X, Y), from -pi to pi.</summary>
     public static clValue ArcTan2(TOpenCLValue Y, TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(Y).Device);
+        var Result = new clValue(Require.NotNull(Y));
         Result.ArcTan2(Y, X);
         return Result;
     }
@@ -373,7 +373,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic tangent.</summary>
     public static clVector ArcTanh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ArcTanh(X);
         return Result;
     }
@@ -381,7 +381,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic tangent.</summary>
     public static clMatrix ArcTanh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ArcTanh(X);
         return Result;
     }
@@ -389,7 +389,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse hyperbolic tangent.</summary>
     public static clValue ArcTanh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ArcTanh(X);
         return Result;
     }
@@ -397,7 +397,7 @@ public static partial class ClMtxExpr
     /// <summary>A matrix of Count columns that each equal Col. As an operand it takes no memory.</summary>
     public static clMatrix BroadcastCol(TOpenCLVector Col, long Count)
     {
-        var Result = new clMatrix(Require.NotNull(Col).Device);
+        var Result = new clMatrix(Require.NotNull(Col));
         Result.BroadcastCol(Col, Count);
         return Result;
     }
@@ -405,7 +405,7 @@ public static partial class ClMtxExpr
     /// <summary>A matrix of Count rows that each equal Row. As an operand it takes no memory.</summary>
     public static clMatrix BroadcastRow(TOpenCLVector Row, long Count)
     {
-        var Result = new clMatrix(Require.NotNull(Row).Device);
+        var Result = new clMatrix(Require.NotNull(Row));
         Result.BroadcastRow(Row, Count);
         return Result;
     }
@@ -413,7 +413,7 @@ public static partial class ClMtxExpr
     /// <summary>The real cube root, or the principal one of z.</summary>
     public static clVector Cbrt(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Cbrt(X);
         return Result;
     }
@@ -421,7 +421,7 @@ public static partial class ClMtxExpr
     /// <summary>The real cube root, or the principal one of z.</summary>
     public static clMatrix Cbrt(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Cbrt(X);
         return Result;
     }
@@ -429,7 +429,7 @@ public static partial class ClMtxExpr
     /// <summary>The real cube root, or the principal one of z.</summary>
     public static clValue Cbrt(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Cbrt(X);
         return Result;
     }
@@ -437,7 +437,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part up.</summary>
     public static clVector Ceil(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Ceil(X);
         return Result;
     }
@@ -445,7 +445,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part up.</summary>
     public static clMatrix Ceil(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Ceil(X);
         return Result;
     }
@@ -453,7 +453,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part up.</summary>
     public static clValue Ceil(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Ceil(X);
         return Result;
     }
@@ -461,7 +461,7 @@ public static partial class ClMtxExpr
     /// <summary>a - bi. Real data is unchanged.</summary>
     public static clVector Conj(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Conj(X);
         return Result;
     }
@@ -469,7 +469,7 @@ public static partial class ClMtxExpr
     /// <summary>a - bi. Real data is unchanged.</summary>
     public static clMatrix Conj(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Conj(X);
         return Result;
     }
@@ -477,7 +477,7 @@ public static partial class ClMtxExpr
     /// <summary>a - bi. Real data is unchanged.</summary>
     public static clValue Conj(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Conj(X);
         return Result;
     }
@@ -485,7 +485,7 @@ public static partial class ClMtxExpr
     /// <summary>The first operand times the conjugate of the second.</summary>
     public static clVector ConjMul(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ConjMul(X, Y);
         return Result;
     }
@@ -493,7 +493,7 @@ public static partial class ClMtxExpr
     /// <summary>The first operand times the conjugate of the second.</summary>
     public static clMatrix ConjMul(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ConjMul(X, Y);
         return Result;
     }
@@ -501,7 +501,7 @@ public static partial class ClMtxExpr
     /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
     public static clVector Convolve(TOpenCLVector X, TOpenCLVector Taps)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Convolve(X, Taps);
         return Result;
     }
@@ -509,7 +509,7 @@ public static partial class ClMtxExpr
     /// <summary>The full convolution of X, or of each of its rows, with Taps: Taps.Length - 1 elements longer.</summary>
     public static clMatrix Convolve(TOpenCLMatrix X, TOpenCLVector Taps)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Convolve(X, Taps);
         return Result;
     }
@@ -517,7 +517,7 @@ public static partial class ClMtxExpr
     /// <summary>The cosine.</summary>
     public static clVector Cos(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Cos(X);
         return Result;
     }
@@ -525,7 +525,7 @@ public static partial class ClMtxExpr
     /// <summary>The cosine.</summary>
     public static clMatrix Cos(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Cos(X);
         return Result;
     }
@@ -533,7 +533,7 @@ public static partial class ClMtxExpr
     /// <summary>The cosine.</summary>
     public static clValue Cos(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Cos(X);
         return Result;
     }
@@ -541,7 +541,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic cosine.</summary>
     public static clVector Cosh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Cosh(X);
         return Result;
     }
@@ -549,7 +549,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic cosine.</summary>
     public static clMatrix Cosh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Cosh(X);
         return Result;
     }
@@ -557,7 +557,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic cosine.</summary>
     public static clValue Cosh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Cosh(X);
         return Result;
     }
@@ -565,7 +565,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tan(x).</summary>
     public static clVector Cot(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Cot(X);
         return Result;
     }
@@ -573,7 +573,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tan(x).</summary>
     public static clMatrix Cot(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Cot(X);
         return Result;
     }
@@ -581,7 +581,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tan(x).</summary>
     public static clValue Cot(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Cot(X);
         return Result;
     }
@@ -589,7 +589,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tanh(x).</summary>
     public static clVector Coth(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Coth(X);
         return Result;
     }
@@ -597,7 +597,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tanh(x).</summary>
     public static clMatrix Coth(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Coth(X);
         return Result;
     }
@@ -605,7 +605,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / tanh(x).</summary>
     public static clValue Coth(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Coth(X);
         return Result;
     }
@@ -613,7 +613,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sin(x).</summary>
     public static clVector Csc(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Csc(X);
         return Result;
     }
@@ -621,7 +621,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sin(x).</summary>
     public static clMatrix Csc(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Csc(X);
         return Result;
     }
@@ -629,7 +629,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sin(x).</summary>
     public static clValue Csc(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Csc(X);
         return Result;
     }
@@ -637,7 +637,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sinh(x).</summary>
     public static clVector Csch(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Csch(X);
         return Result;
     }
@@ -645,7 +645,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sinh(x).</summary>
     public static clMatrix Csch(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Csch(X);
         return Result;
     }
@@ -653,7 +653,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sinh(x).</summary>
     public static clValue Csch(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Csch(X);
         return Result;
     }
@@ -661,7 +661,7 @@ public static partial class ClMtxExpr
     /// <summary>The running sums, of each row of a matrix.</summary>
     public static clVector CumSum(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.CumSum(X);
         return Result;
     }
@@ -669,7 +669,7 @@ public static partial class ClMtxExpr
     /// <summary>The running sums, of each row of a matrix.</summary>
     public static clMatrix CumSum(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.CumSum(X);
         return Result;
     }
@@ -677,7 +677,7 @@ public static partial class ClMtxExpr
     /// <summary>X[k + Lag] - X[k].</summary>
     public static clVector Difference(TOpenCLVector X, long Lag = 1)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Difference(X, Lag);
         return Result;
     }
@@ -697,7 +697,7 @@ public static partial class ClMtxExpr
     /// <summary>Takes the elements at k * Factor + Phase. Len counts source elements.</summary>
     public static clVector DownSample(TOpenCLMtxVec X, long Factor, long Phase = 0)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.DownSample(X, Factor, Phase);
         return Result;
     }
@@ -705,7 +705,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clVector Equal(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -713,7 +713,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clVector Equal(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -721,7 +721,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clMatrix Equal(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -729,7 +729,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clMatrix Equal(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -737,7 +737,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clValue Equal(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -745,7 +745,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clValue Equal(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -753,7 +753,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clVector Equal(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -761,7 +761,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clMatrix Equal(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -769,7 +769,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clVector Equal(TOpenCLVector X, TCplx Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -777,7 +777,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clMatrix Equal(TOpenCLMatrix X, TCplx Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -785,7 +785,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the operands are equal, else 0. The result is real.</summary>
     public static clValue Equal(TOpenCLValue X, TCplx Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Equal(X, Y);
         return Result;
     }
@@ -793,7 +793,7 @@ public static partial class ClMtxExpr
     /// <summary>The error function.</summary>
     public static clVector Erf(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Erf(X);
         return Result;
     }
@@ -801,7 +801,7 @@ public static partial class ClMtxExpr
     /// <summary>The error function.</summary>
     public static clMatrix Erf(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Erf(X);
         return Result;
     }
@@ -809,7 +809,7 @@ public static partial class ClMtxExpr
     /// <summary>The error function.</summary>
     public static clValue Erf(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Erf(X);
         return Result;
     }
@@ -817,7 +817,7 @@ public static partial class ClMtxExpr
     /// <summary>1 - erf(x), without cancellation.</summary>
     public static clVector Erfc(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Erfc(X);
         return Result;
     }
@@ -825,7 +825,7 @@ public static partial class ClMtxExpr
     /// <summary>1 - erf(x), without cancellation.</summary>
     public static clMatrix Erfc(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Erfc(X);
         return Result;
     }
@@ -833,7 +833,7 @@ public static partial class ClMtxExpr
     /// <summary>1 - erf(x), without cancellation.</summary>
     public static clValue Erfc(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Erfc(X);
         return Result;
     }
@@ -841,7 +841,7 @@ public static partial class ClMtxExpr
     /// <summary>e to the power x.</summary>
     public static clVector Exp(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Exp(X);
         return Result;
     }
@@ -849,7 +849,7 @@ public static partial class ClMtxExpr
     /// <summary>e to the power x.</summary>
     public static clMatrix Exp(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Exp(X);
         return Result;
     }
@@ -857,7 +857,7 @@ public static partial class ClMtxExpr
     /// <summary>e to the power x.</summary>
     public static clValue Exp(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Exp(X);
         return Result;
     }
@@ -865,7 +865,7 @@ public static partial class ClMtxExpr
     /// <summary>10 to the power x.</summary>
     public static clVector Exp10(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Exp10(X);
         return Result;
     }
@@ -873,7 +873,7 @@ public static partial class ClMtxExpr
     /// <summary>10 to the power x.</summary>
     public static clMatrix Exp10(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Exp10(X);
         return Result;
     }
@@ -881,7 +881,7 @@ public static partial class ClMtxExpr
     /// <summary>10 to the power x.</summary>
     public static clValue Exp10(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Exp10(X);
         return Result;
     }
@@ -889,7 +889,7 @@ public static partial class ClMtxExpr
     /// <summary>2 to the power x, exact for whole numbers.</summary>
     public static clVector Exp2(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Exp2(X);
         return Result;
     }
@@ -897,7 +897,7 @@ public static partial class ClMtxExpr
     /// <summary>2 to the power x, exact for whole numbers.</summary>
     public static clMatrix Exp2(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Exp2(X);
         return Result;
     }
@@ -905,7 +905,7 @@ public static partial class ClMtxExpr
     /// <summary>2 to the power x, exact for whole numbers.</summary>
     public static clValue Exp2(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Exp2(X);
         return Result;
     }
@@ -913,7 +913,7 @@ public static partial class ClMtxExpr
     /// <summary>cos(x) + i sin(x).</summary>
     public static clVector Expj(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Expj(X);
         return Result;
     }
@@ -921,7 +921,7 @@ public static partial class ClMtxExpr
     /// <summary>cos(x) + i sin(x).</summary>
     public static clMatrix Expj(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Expj(X);
         return Result;
     }
@@ -929,7 +929,7 @@ public static partial class ClMtxExpr
     /// <summary>cos(x) + i sin(x).</summary>
     public static clValue Expj(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Expj(X);
         return Result;
     }
@@ -937,7 +937,7 @@ public static partial class ClMtxExpr
     /// <summary>x + 0i if Zeros, else x + xi. Complex data is unchanged.</summary>
     public static clVector ExtendToComplex(TOpenCLVector X, bool Zeros = true)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ExtendToComplex(X, Zeros);
         return Result;
     }
@@ -945,7 +945,7 @@ public static partial class ClMtxExpr
     /// <summary>x + 0i if Zeros, else x + xi. Complex data is unchanged.</summary>
     public static clMatrix ExtendToComplex(TOpenCLMatrix X, bool Zeros = true)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ExtendToComplex(X, Zeros);
         return Result;
     }
@@ -953,7 +953,7 @@ public static partial class ClMtxExpr
     /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
     public static clVector FFT(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.FFT(X);
         return Result;
     }
@@ -961,7 +961,7 @@ public static partial class ClMtxExpr
     /// <summary>The discrete Fourier transform, of each row of a matrix: complex, and not scaled.</summary>
     public static clMatrix FFT(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.FFT(X);
         return Result;
     }
@@ -969,7 +969,7 @@ public static partial class ClMtxExpr
     /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
     public static clVector FFTFromReal(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.FFTFromReal(X);
         return Result;
     }
@@ -977,7 +977,7 @@ public static partial class ClMtxExpr
     /// <summary>The first n div 2 + 1 bins of the FFT of n real numbers, for each row of a matrix.</summary>
     public static clMatrix FFTFromReal(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.FFTFromReal(X);
         return Result;
     }
@@ -985,7 +985,7 @@ public static partial class ClMtxExpr
     /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
     public static clVector FixAngle(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.FixAngle(X);
         return Result;
     }
@@ -993,7 +993,7 @@ public static partial class ClMtxExpr
     /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
     public static clMatrix FixAngle(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.FixAngle(X);
         return Result;
     }
@@ -1001,7 +1001,7 @@ public static partial class ClMtxExpr
     /// <summary>The remainder of x / (2 pi), with the sign of x.</summary>
     public static clValue FixAngle(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.FixAngle(X);
         return Result;
     }
@@ -1009,7 +1009,7 @@ public static partial class ClMtxExpr
     /// <summary>b + ai.</summary>
     public static clVector Flip(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Flip(X);
         return Result;
     }
@@ -1017,7 +1017,7 @@ public static partial class ClMtxExpr
     /// <summary>b + ai.</summary>
     public static clMatrix Flip(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Flip(X);
         return Result;
     }
@@ -1025,7 +1025,7 @@ public static partial class ClMtxExpr
     /// <summary>b + ai.</summary>
     public static clValue Flip(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Flip(X);
         return Result;
     }
@@ -1033,7 +1033,7 @@ public static partial class ClMtxExpr
     /// <summary>b - ai.</summary>
     public static clVector FlipConj(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.FlipConj(X);
         return Result;
     }
@@ -1041,7 +1041,7 @@ public static partial class ClMtxExpr
     /// <summary>b - ai.</summary>
     public static clMatrix FlipConj(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.FlipConj(X);
         return Result;
     }
@@ -1049,7 +1049,7 @@ public static partial class ClMtxExpr
     /// <summary>b - ai.</summary>
     public static clValue FlipConj(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.FlipConj(X);
         return Result;
     }
@@ -1057,7 +1057,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part down.</summary>
     public static clVector Floor(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Floor(X);
         return Result;
     }
@@ -1065,7 +1065,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part down.</summary>
     public static clMatrix Floor(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Floor(X);
         return Result;
     }
@@ -1073,7 +1073,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part down.</summary>
     public static clValue Floor(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Floor(X);
         return Result;
     }
@@ -1081,7 +1081,7 @@ public static partial class ClMtxExpr
     /// <summary>x - trunc(x), for each part.</summary>
     public static clVector Frac(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Frac(X);
         return Result;
     }
@@ -1089,7 +1089,7 @@ public static partial class ClMtxExpr
     /// <summary>x - trunc(x), for each part.</summary>
     public static clMatrix Frac(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Frac(X);
         return Result;
     }
@@ -1097,7 +1097,7 @@ public static partial class ClMtxExpr
     /// <summary>x - trunc(x), for each part.</summary>
     public static clValue Frac(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Frac(X);
         return Result;
     }
@@ -1105,7 +1105,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clVector Greater(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1113,7 +1113,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clVector Greater(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1121,7 +1121,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clMatrix Greater(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1129,7 +1129,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clMatrix Greater(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1137,7 +1137,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clValue Greater(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1145,7 +1145,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clValue Greater(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1153,7 +1153,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clVector Greater(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1161,7 +1161,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is greater than the second, else 0.</summary>
     public static clMatrix Greater(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Greater(X, Y);
         return Result;
     }
@@ -1169,7 +1169,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clVector GreaterEqual(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1177,7 +1177,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clVector GreaterEqual(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1185,7 +1185,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clMatrix GreaterEqual(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1193,7 +1193,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clMatrix GreaterEqual(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1201,7 +1201,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clValue GreaterEqual(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1209,7 +1209,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clValue GreaterEqual(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1217,7 +1217,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clVector GreaterEqual(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1225,7 +1225,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at least the second, else 0.</summary>
     public static clMatrix GreaterEqual(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.GreaterEqual(X, Y);
         return Result;
     }
@@ -1233,7 +1233,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
     public static clVector IFFT(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.IFFT(X);
         return Result;
     }
@@ -1241,7 +1241,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse of FFT, which includes the factor 1 / n.</summary>
     public static clMatrix IFFT(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.IFFT(X);
         return Result;
     }
@@ -1249,7 +1249,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
     public static clVector IFFTToReal(TOpenCLVector X, long aLength)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.IFFTToReal(X, aLength);
         return Result;
     }
@@ -1257,7 +1257,7 @@ public static partial class ClMtxExpr
     /// <summary>The inverse of FFTFromReal: aLength real numbers from aLength div 2 + 1 bins, for each row of a matrix.</summary>
     public static clMatrix IFFTToReal(TOpenCLMatrix X, long aLength)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.IFFTToReal(X, aLength);
         return Result;
     }
@@ -1265,7 +1265,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clVector Imag(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1273,7 +1273,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clMatrix Imag(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1281,7 +1281,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clValue Imag(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1289,7 +1289,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clVector ImagPart(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1297,7 +1297,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clMatrix ImagPart(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1305,7 +1305,7 @@ public static partial class ClMtxExpr
     /// <summary>b, the imaginary part.</summary>
     public static clValue ImagPart(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ImagPart(X);
         return Result;
     }
@@ -1313,7 +1313,7 @@ public static partial class ClMtxExpr
     /// <summary>The base to a whole power; 0 to the power 0 is 1.</summary>
     public static clVector IntPower(TOpenCLVector X, long Exponent)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.IntPower(X, Exponent);
         return Result;
     }
@@ -1321,7 +1321,7 @@ public static partial class ClMtxExpr
     /// <summary>The base to a whole power; 0 to the power 0 is 1.</summary>
     public static clMatrix IntPower(TOpenCLMatrix X, long Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.IntPower(X, Exponent);
         return Result;
     }
@@ -1329,7 +1329,7 @@ public static partial class ClMtxExpr
     /// <summary>The base to a whole power; 0 to the power 0 is 1.</summary>
     public static clValue IntPower(TOpenCLValue X, long Exponent)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.IntPower(X, Exponent);
         return Result;
     }
@@ -1337,7 +1337,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / x.</summary>
     public static clVector Inv(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Inv(X);
         return Result;
     }
@@ -1345,7 +1345,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / x.</summary>
     public static clMatrix Inv(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Inv(X);
         return Result;
     }
@@ -1353,7 +1353,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / x.</summary>
     public static clValue Inv(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Inv(X);
         return Result;
     }
@@ -1361,7 +1361,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cbrt(x).</summary>
     public static clVector InvCbrt(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.InvCbrt(X);
         return Result;
     }
@@ -1369,7 +1369,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cbrt(x).</summary>
     public static clMatrix InvCbrt(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.InvCbrt(X);
         return Result;
     }
@@ -1377,7 +1377,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cbrt(x).</summary>
     public static clValue InvCbrt(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.InvCbrt(X);
         return Result;
     }
@@ -1385,7 +1385,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sqrt(x).</summary>
     public static clVector InvSqrt(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.InvSqrt(X);
         return Result;
     }
@@ -1393,7 +1393,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sqrt(x).</summary>
     public static clMatrix InvSqrt(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.InvSqrt(X);
         return Result;
     }
@@ -1401,7 +1401,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / sqrt(x).</summary>
     public static clValue InvSqrt(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.InvSqrt(X);
         return Result;
     }
@@ -1409,7 +1409,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
     public static clVector IsNan(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.IsNan(X);
         return Result;
     }
@@ -1417,7 +1417,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
     public static clMatrix IsNan(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.IsNan(X);
         return Result;
     }
@@ -1425,7 +1425,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where x, or a part of z, is NaN, else 0. The result is real.</summary>
     public static clValue IsNan(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.IsNan(X);
         return Result;
     }
@@ -1433,7 +1433,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clVector Less(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1441,7 +1441,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clVector Less(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1449,7 +1449,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clMatrix Less(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1457,7 +1457,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clMatrix Less(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1465,7 +1465,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clValue Less(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1473,7 +1473,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clValue Less(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1481,7 +1481,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clVector Less(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1489,7 +1489,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is less than the second, else 0.</summary>
     public static clMatrix Less(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Less(X, Y);
         return Result;
     }
@@ -1497,7 +1497,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clVector LessEqual(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1505,7 +1505,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clVector LessEqual(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1513,7 +1513,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clMatrix LessEqual(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1521,7 +1521,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clMatrix LessEqual(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1529,7 +1529,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clValue LessEqual(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1537,7 +1537,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clValue LessEqual(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1545,7 +1545,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clVector LessEqual(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1553,7 +1553,7 @@ public static partial class ClMtxExpr
     /// <summary>1 where the first operand is at most the second, else 0.</summary>
     public static clMatrix LessEqual(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.LessEqual(X, Y);
         return Result;
     }
@@ -1561,7 +1561,7 @@ public static partial class ClMtxExpr
     /// <summary>The natural logarithm.</summary>
     public static clVector Ln(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Ln(X);
         return Result;
     }
@@ -1569,7 +1569,7 @@ public static partial class ClMtxExpr
     /// <summary>The natural logarithm.</summary>
     public static clMatrix Ln(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Ln(X);
         return Result;
     }
@@ -1577,7 +1577,7 @@ public static partial class ClMtxExpr
     /// <summary>The natural logarithm.</summary>
     public static clValue Ln(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Ln(X);
         return Result;
     }
@@ -1585,7 +1585,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 10.</summary>
     public static clVector Log10(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Log10(X);
         return Result;
     }
@@ -1593,7 +1593,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 10.</summary>
     public static clMatrix Log10(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Log10(X);
         return Result;
     }
@@ -1601,7 +1601,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 10.</summary>
     public static clValue Log10(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Log10(X);
         return Result;
     }
@@ -1609,7 +1609,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 2, exact for powers of two.</summary>
     public static clVector Log2(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Log2(X);
         return Result;
     }
@@ -1617,7 +1617,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 2, exact for powers of two.</summary>
     public static clMatrix Log2(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Log2(X);
         return Result;
     }
@@ -1625,7 +1625,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base 2, exact for powers of two.</summary>
     public static clValue Log2(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Log2(X);
         return Result;
     }
@@ -1633,7 +1633,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base N.</summary>
     public static clVector LogN(TOpenCLVector X, double N)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.LogN(N, X);
         return Result;
     }
@@ -1641,7 +1641,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base N.</summary>
     public static clMatrix LogN(TOpenCLMatrix X, double N)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.LogN(N, X);
         return Result;
     }
@@ -1649,7 +1649,7 @@ public static partial class ClMtxExpr
     /// <summary>The logarithm to base N.</summary>
     public static clValue LogN(TOpenCLValue X, double N)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.LogN(N, X);
         return Result;
     }
@@ -1657,7 +1657,7 @@ public static partial class ClMtxExpr
     /// <summary>The same as Abs.</summary>
     public static clVector Mag(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Mag(X);
         return Result;
     }
@@ -1665,7 +1665,7 @@ public static partial class ClMtxExpr
     /// <summary>The same as Abs.</summary>
     public static clMatrix Mag(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Mag(X);
         return Result;
     }
@@ -1673,7 +1673,7 @@ public static partial class ClMtxExpr
     /// <summary>The same as Abs.</summary>
     public static clValue Mag(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Mag(X);
         return Result;
     }
@@ -1687,7 +1687,7 @@ public static partial class ClMtxExpr
     /// <summary>The greatest element of each column of Src.</summary>
     public static clVector MaxCols(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MaxCols(Src);
         return Result;
     }
@@ -1695,7 +1695,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clVector MaxEvery(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1703,7 +1703,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clVector MaxEvery(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1711,7 +1711,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MaxEvery(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1719,7 +1719,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MaxEvery(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1727,7 +1727,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clValue MaxEvery(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1735,7 +1735,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clValue MaxEvery(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1743,7 +1743,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clVector MaxEvery(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1751,7 +1751,7 @@ public static partial class ClMtxExpr
     /// <summary>The greater of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MaxEvery(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MaxEvery(X, Y);
         return Result;
     }
@@ -1759,7 +1759,7 @@ public static partial class ClMtxExpr
     /// <summary>The greatest element of each row of Src.</summary>
     public static clVector MaxRows(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MaxRows(Src);
         return Result;
     }
@@ -1779,7 +1779,7 @@ public static partial class ClMtxExpr
     /// <summary>The mean of each column of Src.</summary>
     public static clVector MeanCols(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MeanCols(Src);
         return Result;
     }
@@ -1787,7 +1787,7 @@ public static partial class ClMtxExpr
     /// <summary>The mean of each row of Src.</summary>
     public static clVector MeanRows(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MeanRows(Src);
         return Result;
     }
@@ -1807,7 +1807,7 @@ public static partial class ClMtxExpr
     /// <summary>The least element of each column of Src.</summary>
     public static clVector MinCols(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MinCols(Src);
         return Result;
     }
@@ -1815,7 +1815,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clVector MinEvery(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1823,7 +1823,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clVector MinEvery(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1831,7 +1831,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MinEvery(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1839,7 +1839,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MinEvery(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1847,7 +1847,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clValue MinEvery(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1855,7 +1855,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clValue MinEvery(TOpenCLValue X, double Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1863,7 +1863,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clVector MinEvery(TOpenCLVector X, TOpenCLValue Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1871,7 +1871,7 @@ public static partial class ClMtxExpr
     /// <summary>The lesser of two operands at each position. Any NaN wins.</summary>
     public static clMatrix MinEvery(TOpenCLMatrix X, TOpenCLValue Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MinEvery(X, Y);
         return Result;
     }
@@ -1879,7 +1879,7 @@ public static partial class ClMtxExpr
     /// <summary>The least element of each row of Src.</summary>
     public static clVector MinRows(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.MinRows(Src);
         return Result;
     }
@@ -1893,7 +1893,7 @@ public static partial class ClMtxExpr
     /// <summary>Multiplies by i.</summary>
     public static clVector MulI(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.MulI(X);
         return Result;
     }
@@ -1901,7 +1901,7 @@ public static partial class ClMtxExpr
     /// <summary>Multiplies by i.</summary>
     public static clMatrix MulI(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.MulI(X);
         return Result;
     }
@@ -1909,7 +1909,7 @@ public static partial class ClMtxExpr
     /// <summary>Multiplies by i.</summary>
     public static clValue MulI(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.MulI(X);
         return Result;
     }
@@ -1917,7 +1917,7 @@ public static partial class ClMtxExpr
     /// <summary>a * a + b * b per element. This is not a reduction.</summary>
     public static clVector Norm(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Norm(X);
         return Result;
     }
@@ -1943,7 +1943,7 @@ public static partial class ClMtxExpr
     /// <summary>(Vec - SubOffset) / DivFactor.</summary>
     public static clVector Normalize(TOpenCLVector Vec, double SubOffset, double DivFactor)
     {
-        var Result = new clVector(Require.NotNull(Vec).Device);
+        var Result = new clVector(Require.NotNull(Vec));
         Result.Normalize(Vec, SubOffset, DivFactor);
         return Result;
     }
@@ -1951,7 +1951,7 @@ public static partial class ClMtxExpr
     /// <summary>(Vec - SubOffset) / DivFactor.</summary>
     public static clVector Normalize(TOpenCLVector Vec, TCplx SubOffset, double DivFactor)
     {
-        var Result = new clVector(Require.NotNull(Vec).Device);
+        var Result = new clVector(Require.NotNull(Vec));
         Result.Normalize(Vec, SubOffset, DivFactor);
         return Result;
     }
@@ -1959,7 +1959,7 @@ public static partial class ClMtxExpr
     /// <summary>(Vec - SubOffset) / DivFactor.</summary>
     public static clMatrix Normalize(TOpenCLMatrix Vec, double SubOffset, double DivFactor)
     {
-        var Result = new clMatrix(Require.NotNull(Vec).Device);
+        var Result = new clMatrix(Require.NotNull(Vec));
         Result.Normalize(Vec, SubOffset, DivFactor);
         return Result;
     }
@@ -1967,7 +1967,7 @@ public static partial class ClMtxExpr
     /// <summary>(Vec - SubOffset) / DivFactor.</summary>
     public static clMatrix Normalize(TOpenCLMatrix Vec, TCplx SubOffset, double DivFactor)
     {
-        var Result = new clMatrix(Require.NotNull(Vec).Device);
+        var Result = new clMatrix(Require.NotNull(Vec));
         Result.Normalize(Vec, SubOffset, DivFactor);
         return Result;
     }
@@ -1975,7 +1975,7 @@ public static partial class ClMtxExpr
     /// <summary>atan2(b, a).</summary>
     public static clVector Phase(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.PhaseSpectrum(X);
         return Result;
     }
@@ -1983,7 +1983,7 @@ public static partial class ClMtxExpr
     /// <summary>atan2(b, a).</summary>
     public static clMatrix Phase(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.PhaseSpectrum(X);
         return Result;
     }
@@ -1991,7 +1991,7 @@ public static partial class ClMtxExpr
     /// <summary>atan2(b, a).</summary>
     public static clVector PhaseSpectrum(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.PhaseSpectrum(X);
         return Result;
     }
@@ -1999,7 +1999,7 @@ public static partial class ClMtxExpr
     /// <summary>atan2(b, a).</summary>
     public static clMatrix PhaseSpectrum(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.PhaseSpectrum(X);
         return Result;
     }
@@ -2007,7 +2007,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clVector Power(TOpenCLVector X, TOpenCLVector Exponent)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2015,7 +2015,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clVector Power(TOpenCLVector X, double Exponent)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2023,7 +2023,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clVector Power(TOpenCLVector X, TCplx Exponent)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2031,7 +2031,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clVector Power(double X, TOpenCLVector Exponent)
     {
-        var Result = new clVector(Require.NotNull(Exponent).Device);
+        var Result = new clVector(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2039,7 +2039,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clVector Power(TCplx X, TOpenCLVector Exponent)
     {
-        var Result = new clVector(Require.NotNull(Exponent).Device);
+        var Result = new clVector(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2047,7 +2047,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clMatrix Power(TOpenCLMatrix X, TOpenCLMatrix Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2055,7 +2055,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clMatrix Power(TOpenCLMatrix X, double Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2063,7 +2063,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clMatrix Power(TOpenCLMatrix X, TCplx Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2071,7 +2071,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clMatrix Power(double X, TOpenCLMatrix Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(Exponent).Device);
+        var Result = new clMatrix(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2079,7 +2079,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clMatrix Power(TCplx X, TOpenCLMatrix Exponent)
     {
-        var Result = new clMatrix(Require.NotNull(Exponent).Device);
+        var Result = new clMatrix(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2087,7 +2087,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clValue Power(TOpenCLValue X, TOpenCLValue Exponent)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2095,7 +2095,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clValue Power(TOpenCLValue X, double Exponent)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2103,7 +2103,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clValue Power(TOpenCLValue X, TCplx Exponent)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2111,7 +2111,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clValue Power(double X, TOpenCLValue Exponent)
     {
-        var Result = new clValue(Require.NotNull(Exponent).Device);
+        var Result = new clValue(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2119,7 +2119,7 @@ public static partial class ClMtxExpr
     /// <summary>Base to the power Exponent; complex if either is.</summary>
     public static clValue Power(TCplx X, TOpenCLValue Exponent)
     {
-        var Result = new clValue(Require.NotNull(Exponent).Device);
+        var Result = new clValue(Require.NotNull(Exponent));
         Result.Power(X, Exponent);
         return Result;
     }
@@ -2127,7 +2127,7 @@ public static partial class ClMtxExpr
     /// <summary>a * a + b * b.</summary>
     public static clVector PowerSpectrum(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.PowerSpectrum(X);
         return Result;
     }
@@ -2135,7 +2135,7 @@ public static partial class ClMtxExpr
     /// <summary>a * a + b * b.</summary>
     public static clMatrix PowerSpectrum(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.PowerSpectrum(X);
         return Result;
     }
@@ -2161,7 +2161,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clVector Real(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2169,7 +2169,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clMatrix Real(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2177,7 +2177,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clValue Real(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2185,7 +2185,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clVector RealPart(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2193,7 +2193,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clMatrix RealPart(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2201,7 +2201,7 @@ public static partial class ClMtxExpr
     /// <summary>a, the real part.</summary>
     public static clValue RealPart(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.RealPart(X);
         return Result;
     }
@@ -2209,7 +2209,7 @@ public static partial class ClMtxExpr
     /// <summary>X - Y * trunc(X / Y), exactly, with the sign of X.</summary>
     public static clVector Rem(TOpenCLVector X, TOpenCLVector Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Rem(X, Y);
         return Result;
     }
@@ -2217,7 +2217,7 @@ public static partial class ClMtxExpr
     /// <summary>X - Y * trunc(X / Y), exactly, with the sign of X.</summary>
     public static clMatrix Rem(TOpenCLMatrix X, TOpenCLMatrix Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Rem(X, Y);
         return Result;
     }
@@ -2225,7 +2225,7 @@ public static partial class ClMtxExpr
     /// <summary>X - Y * trunc(X / Y), exactly, with the sign of X.</summary>
     public static clValue Rem(TOpenCLValue X, TOpenCLValue Y)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Rem(X, Y);
         return Result;
     }
@@ -2233,7 +2233,7 @@ public static partial class ClMtxExpr
     /// <summary>X - Y * trunc(X / Y), exactly, with the sign of X.</summary>
     public static clVector Rem(TOpenCLVector X, double Y)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Rem(X, Y);
         return Result;
     }
@@ -2241,7 +2241,7 @@ public static partial class ClMtxExpr
     /// <summary>X - Y * trunc(X / Y), exactly, with the sign of X.</summary>
     public static clMatrix Rem(TOpenCLMatrix X, double Y)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Rem(X, Y);
         return Result;
     }
@@ -2249,7 +2249,7 @@ public static partial class ClMtxExpr
     /// <summary>The elements in the opposite order.</summary>
     public static clVector Reverse(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Reverse(X);
         return Result;
     }
@@ -2257,7 +2257,7 @@ public static partial class ClMtxExpr
     /// <summary>Moves element k to k + Offset, wrapping round.</summary>
     public static clVector Rotate(TOpenCLVector X, long Offset)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Rotate(X, Offset);
         return Result;
     }
@@ -2265,7 +2265,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part to the nearest whole number, ties to even.</summary>
     public static clVector Round(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Round(X);
         return Result;
     }
@@ -2273,7 +2273,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part to the nearest whole number, ties to even.</summary>
     public static clMatrix Round(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Round(X);
         return Result;
     }
@@ -2281,7 +2281,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part to the nearest whole number, ties to even.</summary>
     public static clValue Round(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Round(X);
         return Result;
     }
@@ -2289,7 +2289,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cos(x).</summary>
     public static clVector Sec(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sec(X);
         return Result;
     }
@@ -2297,7 +2297,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cos(x).</summary>
     public static clMatrix Sec(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sec(X);
         return Result;
     }
@@ -2305,7 +2305,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cos(x).</summary>
     public static clValue Sec(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sec(X);
         return Result;
     }
@@ -2313,7 +2313,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cosh(x).</summary>
     public static clVector Sech(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sech(X);
         return Result;
     }
@@ -2321,7 +2321,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cosh(x).</summary>
     public static clMatrix Sech(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sech(X);
         return Result;
     }
@@ -2329,7 +2329,7 @@ public static partial class ClMtxExpr
     /// <summary>1 / cosh(x).</summary>
     public static clValue Sech(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sech(X);
         return Result;
     }
@@ -2337,7 +2337,7 @@ public static partial class ClMtxExpr
     /// <summary>The elements from StartIndex up to and including StopIndex: a view of them, or with Step a copy.</summary>
     public static clVector Select(TOpenCLMtxVec X, long StartIndex, long StopIndex)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.SetSubIndex(X, StartIndex, StopIndex);
         return Result;
     }
@@ -2345,8 +2345,8 @@ public static partial class ClMtxExpr
     /// <summary>The elements from StartIndex up to and including StopIndex: a view of them, or with Step a copy.</summary>
     public static clVector Select(TOpenCLMtxVec X, long StartIndex, long Step, long StopIndex)
     {
-        using var Temp = new clVector(Require.NotNull(X).Device);
-        var Result = new clVector(Require.NotNull(X).Device);
+        using var Temp = new clVector(Require.NotNull(X));
+        var Result = new clVector(Require.NotNull(X));
         Temp.SetSubIndex(X, StartIndex, StopIndex);
         Result.DownSample(Temp, Step);
         return Result;
@@ -2355,7 +2355,7 @@ public static partial class ClMtxExpr
     /// <summary>-1, 0 or 1 by the sign of x; NaN stays NaN.</summary>
     public static clVector Sgn(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sgn(X);
         return Result;
     }
@@ -2363,7 +2363,7 @@ public static partial class ClMtxExpr
     /// <summary>-1, 0 or 1 by the sign of x; NaN stays NaN.</summary>
     public static clMatrix Sgn(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sgn(X);
         return Result;
     }
@@ -2371,7 +2371,7 @@ public static partial class ClMtxExpr
     /// <summary>-1, 0 or 1 by the sign of x; NaN stays NaN.</summary>
     public static clValue Sgn(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sgn(X);
         return Result;
     }
@@ -2379,7 +2379,7 @@ public static partial class ClMtxExpr
     /// <summary>Moves element k to k + Offset. Vacated places keep the source's elements.</summary>
     public static clVector Shift(TOpenCLVector X, long Offset)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Shift(X, Offset);
         return Result;
     }
@@ -2387,7 +2387,7 @@ public static partial class ClMtxExpr
     /// <summary>-x: the negation. Sgn gives the sign.</summary>
     public static clVector Sign(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sign(X);
         return Result;
     }
@@ -2395,7 +2395,7 @@ public static partial class ClMtxExpr
     /// <summary>-x: the negation. Sgn gives the sign.</summary>
     public static clMatrix Sign(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sign(X);
         return Result;
     }
@@ -2403,7 +2403,7 @@ public static partial class ClMtxExpr
     /// <summary>-x: the negation. Sgn gives the sign.</summary>
     public static clValue Sign(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Mul(X, -1.0);
         return Result;
     }
@@ -2411,7 +2411,7 @@ public static partial class ClMtxExpr
     /// <summary>The sine.</summary>
     public static clVector Sin(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sin(X);
         return Result;
     }
@@ -2419,7 +2419,7 @@ public static partial class ClMtxExpr
     /// <summary>The sine.</summary>
     public static clMatrix Sin(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sin(X);
         return Result;
     }
@@ -2427,7 +2427,7 @@ public static partial class ClMtxExpr
     /// <summary>The sine.</summary>
     public static clValue Sin(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sin(X);
         return Result;
     }
@@ -2435,7 +2435,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic sine.</summary>
     public static clVector Sinh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sinh(X);
         return Result;
     }
@@ -2443,7 +2443,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic sine.</summary>
     public static clMatrix Sinh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sinh(X);
         return Result;
     }
@@ -2451,7 +2451,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic sine.</summary>
     public static clValue Sinh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sinh(X);
         return Result;
     }
@@ -2459,7 +2459,7 @@ public static partial class ClMtxExpr
     /// <summary>x * x.</summary>
     public static clVector Sqr(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sqr(X);
         return Result;
     }
@@ -2467,7 +2467,7 @@ public static partial class ClMtxExpr
     /// <summary>x * x.</summary>
     public static clMatrix Sqr(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sqr(X);
         return Result;
     }
@@ -2475,7 +2475,7 @@ public static partial class ClMtxExpr
     /// <summary>x * x.</summary>
     public static clValue Sqr(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sqr(X);
         return Result;
     }
@@ -2483,7 +2483,7 @@ public static partial class ClMtxExpr
     /// <summary>The square root.</summary>
     public static clVector Sqrt(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Sqrt(X);
         return Result;
     }
@@ -2491,7 +2491,7 @@ public static partial class ClMtxExpr
     /// <summary>The square root.</summary>
     public static clMatrix Sqrt(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Sqrt(X);
         return Result;
     }
@@ -2499,7 +2499,7 @@ public static partial class ClMtxExpr
     /// <summary>The square root.</summary>
     public static clValue Sqrt(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Sqrt(X);
         return Result;
     }
@@ -2513,7 +2513,7 @@ public static partial class ClMtxExpr
     /// <summary>The sample standard deviation of each column of Src.</summary>
     public static clVector StdDevCols(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.StdDevCols(Src);
         return Result;
     }
@@ -2521,7 +2521,7 @@ public static partial class ClMtxExpr
     /// <summary>The sample standard deviation of each row of Src.</summary>
     public static clVector StdDevRows(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.StdDevRows(Src);
         return Result;
     }
@@ -2535,7 +2535,7 @@ public static partial class ClMtxExpr
     /// <summary>The sum of each column of Src.</summary>
     public static clVector SumCols(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.SumCols(Src);
         return Result;
     }
@@ -2543,7 +2543,7 @@ public static partial class ClMtxExpr
     /// <summary>The sum of the squared moduli.</summary>
     public static double SumOfSquares(TOpenCLMtxVec X)
     {
-        using var Temp = new clVector(Require.NotNull(X).Device);
+        using var Temp = new clVector(Require.NotNull(X));
         Temp.PowerSpectrum(X);
         return Temp.Sum();
     }
@@ -2551,7 +2551,7 @@ public static partial class ClMtxExpr
     /// <summary>The sum of each row of Src.</summary>
     public static clVector SumRows(TOpenCLMatrix Src)
     {
-        var Result = new clVector(Require.NotNull(Src).Device);
+        var Result = new clVector(Require.NotNull(Src));
         Result.SumRows(Src);
         return Result;
     }
@@ -2565,7 +2565,7 @@ public static partial class ClMtxExpr
     /// <summary>The tangent.</summary>
     public static clVector Tan(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Tan(X);
         return Result;
     }
@@ -2573,7 +2573,7 @@ public static partial class ClMtxExpr
     /// <summary>The tangent.</summary>
     public static clMatrix Tan(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Tan(X);
         return Result;
     }
@@ -2581,7 +2581,7 @@ public static partial class ClMtxExpr
     /// <summary>The tangent.</summary>
     public static clValue Tan(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Tan(X);
         return Result;
     }
@@ -2589,7 +2589,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic tangent.</summary>
     public static clVector Tanh(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Tanh(X);
         return Result;
     }
@@ -2597,7 +2597,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic tangent.</summary>
     public static clMatrix Tanh(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Tanh(X);
         return Result;
     }
@@ -2605,7 +2605,7 @@ public static partial class ClMtxExpr
     /// <summary>The hyperbolic tangent.</summary>
     public static clValue Tanh(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Tanh(X);
         return Result;
     }
@@ -2613,7 +2613,7 @@ public static partial class ClMtxExpr
     /// <summary>Raises x, or the modulus of z, to at least Value.</summary>
     public static clVector ThreshBottom(TOpenCLVector X, double Value)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ThreshBottom(X, Value);
         return Result;
     }
@@ -2621,7 +2621,7 @@ public static partial class ClMtxExpr
     /// <summary>Raises x, or the modulus of z, to at least Value.</summary>
     public static clMatrix ThreshBottom(TOpenCLMatrix X, double Value)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ThreshBottom(X, Value);
         return Result;
     }
@@ -2629,7 +2629,7 @@ public static partial class ClMtxExpr
     /// <summary>Raises x, or the modulus of z, to at least Value.</summary>
     public static clValue ThreshBottom(TOpenCLValue X, double Value)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ThreshBottom(X, Value);
         return Result;
     }
@@ -2637,7 +2637,7 @@ public static partial class ClMtxExpr
     /// <summary>Lowers x, or the modulus of z, to at most Value.</summary>
     public static clVector ThreshTop(TOpenCLVector X, double Value)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ThreshTop(X, Value);
         return Result;
     }
@@ -2645,7 +2645,7 @@ public static partial class ClMtxExpr
     /// <summary>Lowers x, or the modulus of z, to at most Value.</summary>
     public static clMatrix ThreshTop(TOpenCLMatrix X, double Value)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ThreshTop(X, Value);
         return Result;
     }
@@ -2653,7 +2653,7 @@ public static partial class ClMtxExpr
     /// <summary>Lowers x, or the modulus of z, to at most Value.</summary>
     public static clValue ThreshTop(TOpenCLValue X, double Value)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ThreshTop(X, Value);
         return Result;
     }
@@ -2661,7 +2661,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in double precision.</summary>
     public static clVector ToDouble(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ToDouble(X);
         return Result;
     }
@@ -2669,7 +2669,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in double precision.</summary>
     public static clMatrix ToDouble(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ToDouble(X);
         return Result;
     }
@@ -2677,7 +2677,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in double precision.</summary>
     public static clValue ToDouble(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ToDouble(X);
         return Result;
     }
@@ -2685,7 +2685,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in single precision, rounded to nearest.</summary>
     public static clVector ToSingle(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.ToSingle(X);
         return Result;
     }
@@ -2693,7 +2693,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in single precision, rounded to nearest.</summary>
     public static clMatrix ToSingle(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.ToSingle(X);
         return Result;
     }
@@ -2701,7 +2701,7 @@ public static partial class ClMtxExpr
     /// <summary>A copy in single precision, rounded to nearest.</summary>
     public static clValue ToSingle(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.ToSingle(X);
         return Result;
     }
@@ -2709,7 +2709,7 @@ public static partial class ClMtxExpr
     /// <summary>The transpose, with no conjugation.</summary>
     public static clMatrix Transp(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Transp(X);
         return Result;
     }
@@ -2717,7 +2717,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part towards zero.</summary>
     public static clVector Trunc(TOpenCLVector X)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.Trunc(X);
         return Result;
     }
@@ -2725,7 +2725,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part towards zero.</summary>
     public static clMatrix Trunc(TOpenCLMatrix X)
     {
-        var Result = new clMatrix(Require.NotNull(X).Device);
+        var Result = new clMatrix(Require.NotNull(X));
         Result.Trunc(X);
         return Result;
     }
@@ -2733,7 +2733,7 @@ public static partial class ClMtxExpr
     /// <summary>Rounds each part towards zero.</summary>
     public static clValue Trunc(TOpenCLValue X)
     {
-        var Result = new clValue(Require.NotNull(X).Device);
+        var Result = new clValue(Require.NotNull(X));
         Result.Trunc(X);
         return Result;
     }
@@ -2741,7 +2741,7 @@ public static partial class ClMtxExpr
     /// <summary>Puts element k at k * Factor + Phase, with zeros between. Len counts source elements.</summary>
     public static clVector UpSample(TOpenCLMtxVec X, long Factor, long Phase = 0)
     {
-        var Result = new clVector(Require.NotNull(X).Device);
+        var Result = new clVector(Require.NotNull(X));
         Result.UpSample(X, Factor, Phase);
         return Result;
     }
@@ -2749,7 +2749,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, TOpenCLVector B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2757,7 +2757,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, double B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2765,7 +2765,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, TOpenCLVector A, TCplx B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2773,7 +2773,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, double A, TOpenCLVector B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2781,7 +2781,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, TCplx A, TOpenCLVector B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2789,7 +2789,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, double A, double B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2797,7 +2797,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clVector Where(TOpenCLVector Mask, TCplx A, TCplx B)
     {
-        var Result = new clVector(Require.NotNull(Mask).Device);
+        var Result = new clVector(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2805,7 +2805,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, TOpenCLMatrix B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2813,7 +2813,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, double B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2821,7 +2821,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, TOpenCLMatrix A, TCplx B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2829,7 +2829,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, double A, TOpenCLMatrix B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2837,7 +2837,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, TCplx A, TOpenCLMatrix B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2845,7 +2845,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, double A, double B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2853,7 +2853,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clMatrix Where(TOpenCLMatrix Mask, TCplx A, TCplx B)
     {
-        var Result = new clMatrix(Require.NotNull(Mask).Device);
+        var Result = new clMatrix(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2861,7 +2861,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, TOpenCLValue B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2869,7 +2869,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, double B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2877,7 +2877,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, TOpenCLValue A, TCplx B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2885,7 +2885,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, double A, TOpenCLValue B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2893,7 +2893,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, TCplx A, TOpenCLValue B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2901,7 +2901,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, double A, double B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }
@@ -2909,7 +2909,7 @@ public static partial class ClMtxExpr
     /// <summary>A where Mask is not 0, else B. The result is complex if either is.</summary>
     public static clValue Where(TOpenCLValue Mask, TCplx A, TCplx B)
     {
-        var Result = new clValue(Require.NotNull(Mask).Device);
+        var Result = new clValue(Require.NotNull(Mask));
         Result.Where(Mask, A, B);
         return Result;
     }

@@ -4869,139 +4869,139 @@ public unsafe partial class clVector
     }
 
     /// <summary>-a, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a) => new clVector(Require.NotNull(a).Device).Sign(a);
+    public static clVector operator -(clVector a) => new clVector(Require.NotNull(a)).Sign(a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, clVector b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b).Device).Add(a, b);
+    public static clVector operator +(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, double b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, double b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(double a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+    public static clVector operator +(double a, clVector b) => new clVector(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, TCplx b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, TCplx b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+    public static clVector operator +(TCplx a, clVector b) => new clVector(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, clValue b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+    public static clVector operator +(clValue a, clVector b) => new clVector(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Add(a, b);
+    public static clVector operator +(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clVector operator +(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).Add(b, a);
+    public static clVector operator +(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, clVector b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b).Device).Sub(a, b);
+    public static clVector operator -(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, double b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, double b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(double a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clVector operator -(double a, clVector b) => new clVector(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, TCplx b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, TCplx b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clVector operator -(TCplx a, clVector b) => new clVector(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, clValue b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clVector operator -(clValue a, clVector b) => new clVector(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Sub(a, b);
+    public static clVector operator -(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clVector operator -(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clVector operator -(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, clVector b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(a, b);
+    public static clVector operator *(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, double b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, double b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(double a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+    public static clVector operator *(double a, clVector b) => new clVector(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, TCplx b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, TCplx b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+    public static clVector operator *(TCplx a, clVector b) => new clVector(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, clValue b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+    public static clVector operator *(clValue a, clVector b) => new clVector(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Mul(a, b);
+    public static clVector operator *(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clVector operator *(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).Mul(b, a);
+    public static clVector operator *(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, clVector b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, clVector b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, TOpenCLMtxVec b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b).Device).Divide(a, b);
+    public static clVector operator /(TOpenCLMtxVec a, clVector b) => new clVector(Require.NotNull(b)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, double b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, double b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(double a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clVector operator /(double a, clVector b) => new clVector(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, TCplx b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, TCplx b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(TCplx a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clVector operator /(TCplx a, clVector b) => new clVector(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, clValue b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, clValue b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clValue a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clVector operator /(clValue a, clVector b) => new clVector(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a).Device).Divide(a, b);
+    public static clVector operator /(clVector a, TOpenCLValue b) => new clVector(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clVector operator /(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clVector operator /(TOpenCLValue a, clVector b) => new clVector(Require.NotNull(b)).DivideBy(a, b);
 }
 
 public unsafe partial class clMatrix
@@ -9905,163 +9905,163 @@ public unsafe partial class clMatrix
     }
 
     /// <summary>-a, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a) => new clMatrix(Require.NotNull(a).Device).Sign(a);
+    public static clMatrix operator -(clMatrix a) => new clMatrix(Require.NotNull(a)).Sign(a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(a, b);
+    public static clMatrix operator +(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(a, b);
+    public static clMatrix operator +(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, double b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, double b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(double a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+    public static clMatrix operator +(double a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+    public static clMatrix operator +(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+    public static clMatrix operator +(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Add(a, b);
+    public static clMatrix operator +(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clMatrix operator +(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Add(b, a);
+    public static clMatrix operator +(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Sub(a, b);
+    public static clMatrix operator -(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Sub(a, b);
+    public static clMatrix operator -(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, double b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, double b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(double a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clMatrix operator -(double a, clMatrix b) => new clMatrix(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clMatrix operator -(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clMatrix operator -(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Sub(a, b);
+    public static clMatrix operator -(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clMatrix operator -(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clMatrix operator -(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(a, b);
+    public static clMatrix operator *(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(a, b);
+    public static clMatrix operator *(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, double b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, double b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(double a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+    public static clMatrix operator *(double a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+    public static clMatrix operator *(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+    public static clMatrix operator *(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Mul(a, b);
+    public static clMatrix operator *(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clMatrix operator *(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Mul(b, a);
+    public static clMatrix operator *(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, clMatrix b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, TOpenCLMtxVec b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Divide(a, b);
+    public static clMatrix operator /(TOpenCLMtxVec a, clMatrix b) => new clMatrix(Require.NotNull(b)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, clVector b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).Divide(a, b);
+    public static clMatrix operator /(clVector a, clMatrix b) => new clMatrix(Require.NotNull(b)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, double b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, double b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(double a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clMatrix operator /(double a, clMatrix b) => new clMatrix(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, TCplx b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clMatrix operator /(TCplx a, clMatrix b) => new clMatrix(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, clValue b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clMatrix operator /(clValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a).Device).Divide(a, b);
+    public static clMatrix operator /(clMatrix a, TOpenCLValue b) => new clMatrix(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clMatrix operator /(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clMatrix operator /(TOpenCLValue a, clMatrix b) => new clMatrix(Require.NotNull(b)).DivideBy(a, b);
 }
 
 public unsafe partial class clValue
@@ -10972,89 +10972,89 @@ public unsafe partial class clValue
     }
 
     /// <summary>-a, element by element, as a new record.</summary>
-    public static clValue operator -(clValue a) => new clValue(Require.NotNull(a).Device).Mul(a, -1.0);
+    public static clValue operator -(clValue a) => new clValue(Require.NotNull(a)).Mul(a, -1.0);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(clValue a, clValue b) => new clValue(Require.NotNull(a).Device).Add(a, b);
+    public static clValue operator +(clValue a, clValue b) => new clValue(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a).Device).Add(a, b);
+    public static clValue operator +(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b).Device).Add(a, b);
+    public static clValue operator +(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(clValue a, double b) => new clValue(Require.NotNull(a).Device).Add(a, b);
+    public static clValue operator +(clValue a, double b) => new clValue(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(double a, clValue b) => new clValue(Require.NotNull(b).Device).Add(b, a);
+    public static clValue operator +(double a, clValue b) => new clValue(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(clValue a, TCplx b) => new clValue(Require.NotNull(a).Device).Add(a, b);
+    public static clValue operator +(clValue a, TCplx b) => new clValue(Require.NotNull(a)).Add(a, b);
 
     /// <summary>a + b, element by element, as a new record.</summary>
-    public static clValue operator +(TCplx a, clValue b) => new clValue(Require.NotNull(b).Device).Add(b, a);
+    public static clValue operator +(TCplx a, clValue b) => new clValue(Require.NotNull(b)).Add(b, a);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(clValue a, clValue b) => new clValue(Require.NotNull(a).Device).Sub(a, b);
+    public static clValue operator -(clValue a, clValue b) => new clValue(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a).Device).Sub(a, b);
+    public static clValue operator -(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b).Device).Sub(a, b);
+    public static clValue operator -(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(clValue a, double b) => new clValue(Require.NotNull(a).Device).Sub(a, b);
+    public static clValue operator -(clValue a, double b) => new clValue(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(double a, clValue b) => new clValue(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clValue operator -(double a, clValue b) => new clValue(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(clValue a, TCplx b) => new clValue(Require.NotNull(a).Device).Sub(a, b);
+    public static clValue operator -(clValue a, TCplx b) => new clValue(Require.NotNull(a)).Sub(a, b);
 
     /// <summary>a - b, element by element, as a new record.</summary>
-    public static clValue operator -(TCplx a, clValue b) => new clValue(Require.NotNull(b).Device).SubFrom(a, b);
+    public static clValue operator -(TCplx a, clValue b) => new clValue(Require.NotNull(b)).SubFrom(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(clValue a, clValue b) => new clValue(Require.NotNull(a).Device).Mul(a, b);
+    public static clValue operator *(clValue a, clValue b) => new clValue(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a).Device).Mul(a, b);
+    public static clValue operator *(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b).Device).Mul(a, b);
+    public static clValue operator *(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(clValue a, double b) => new clValue(Require.NotNull(a).Device).Mul(a, b);
+    public static clValue operator *(clValue a, double b) => new clValue(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(double a, clValue b) => new clValue(Require.NotNull(b).Device).Mul(b, a);
+    public static clValue operator *(double a, clValue b) => new clValue(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(clValue a, TCplx b) => new clValue(Require.NotNull(a).Device).Mul(a, b);
+    public static clValue operator *(clValue a, TCplx b) => new clValue(Require.NotNull(a)).Mul(a, b);
 
     /// <summary>a * b, element by element, as a new record.</summary>
-    public static clValue operator *(TCplx a, clValue b) => new clValue(Require.NotNull(b).Device).Mul(b, a);
+    public static clValue operator *(TCplx a, clValue b) => new clValue(Require.NotNull(b)).Mul(b, a);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(clValue a, clValue b) => new clValue(Require.NotNull(a).Device).Divide(a, b);
+    public static clValue operator /(clValue a, clValue b) => new clValue(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a).Device).Divide(a, b);
+    public static clValue operator /(clValue a, TOpenCLValue b) => new clValue(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b).Device).Divide(a, b);
+    public static clValue operator /(TOpenCLValue a, clValue b) => new clValue(Require.NotNull(b)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(clValue a, double b) => new clValue(Require.NotNull(a).Device).Divide(a, b);
+    public static clValue operator /(clValue a, double b) => new clValue(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(double a, clValue b) => new clValue(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clValue operator /(double a, clValue b) => new clValue(Require.NotNull(b)).DivideBy(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(clValue a, TCplx b) => new clValue(Require.NotNull(a).Device).Divide(a, b);
+    public static clValue operator /(clValue a, TCplx b) => new clValue(Require.NotNull(a)).Divide(a, b);
 
     /// <summary>a / b, element by element, as a new record.</summary>
-    public static clValue operator /(TCplx a, clValue b) => new clValue(Require.NotNull(b).Device).DivideBy(a, b);
+    public static clValue operator /(TCplx a, clValue b) => new clValue(Require.NotNull(b)).DivideBy(a, b);
 }

@@ -8,7 +8,7 @@ public abstract class TOpenCLBase : IDisposable
 
     private protected TOpenCLBase(TOpenCLDevice aDevice, Func<Handle, ulong> create)
     {
-        Device = Require.NotNull(aDevice).Worker;
+        Device = aDevice;
         Garbage.CollectIfDue();
         Handle = Handle.Own(create(Device.Handle));
     }

@@ -7,7 +7,9 @@ public sealed partial class TOpenCLMatrix : TOpenCLMtxVec
     public TOpenCLMatrix() : this(Marks.CurrentDevice) { }
 
     /// <summary>An empty real matrix on aDevice.</summary>
-    public TOpenCLMatrix(TOpenCLDevice aDevice) : base(aDevice, Native.Clv_CreateMatrixOn) { }
+    public TOpenCLMatrix(TOpenCLDevice aDevice) : base(Require.NotNull(aDevice).Worker, Native.Clv_CreateMatrixOn) { }
+
+    internal TOpenCLMatrix(TOpenCLBase beside) : base(beside.Device, Native.Clv_CreateMatrixOn) { }
 
     /// <summary>The rows. Setting it resizes the flat data, as Length does.</summary>
     public int Rows

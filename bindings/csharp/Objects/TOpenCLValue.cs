@@ -7,7 +7,9 @@ public sealed partial class TOpenCLValue : TOpenCLBase
     public TOpenCLValue() : this(Marks.CurrentDevice) { }
 
     /// <summary>A real zero on aDevice.</summary>
-    public TOpenCLValue(TOpenCLDevice aDevice) : base(aDevice, Native.Clv_CreateValueOn) { }
+    public TOpenCLValue(TOpenCLDevice aDevice) : base(Require.NotNull(aDevice).Worker, Native.Clv_CreateValueOn) { }
+
+    internal TOpenCLValue(TOpenCLBase beside) : base(beside.Device, Native.Clv_CreateValueOn) { }
 
     /// <summary>The number, or its real part, as text.</summary>
     [DebuggerBrowsable(DebuggerBrowsableState.Never)]

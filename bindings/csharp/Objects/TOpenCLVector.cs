@@ -7,7 +7,9 @@ public sealed partial class TOpenCLVector : TOpenCLMtxVec
     public TOpenCLVector() : this(Marks.CurrentDevice) { }
 
     /// <summary>An empty real vector on aDevice.</summary>
-    public TOpenCLVector(TOpenCLDevice aDevice) : base(aDevice, Native.Clv_CreateVectorOn) { }
+    public TOpenCLVector(TOpenCLDevice aDevice) : base(Require.NotNull(aDevice).Worker, Native.Clv_CreateVectorOn) { }
+
+    internal TOpenCLVector(TOpenCLBase beside) : base(beside.Device, Native.Clv_CreateVectorOn) { }
 
     /// <summary>CopyCplxFromArray if aComplex, else CopyFromArray.</summary>
     public void SetIt(bool aComplex, double[] a) => _ = aComplex ? CopyCplxFromArray(a) : CopyFromArray(a);

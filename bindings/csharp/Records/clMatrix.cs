@@ -14,7 +14,7 @@ public sealed partial class clMatrix : clMtxVecRecord<TOpenCLMatrix>
     public clMatrix(TOpenCLDevice aDevice, bool IsCached = true) : base(new TOpenCLMatrix(aDevice)) { }
 
     /// <summary>An empty matrix on the device of Src.</summary>
-    public clMatrix(TOpenCLBase Src, bool IsCached = true) : this(Require.NotNull(Src).Device) { }
+    public clMatrix(TOpenCLBase Src, bool IsCached = true) : base(new TOpenCLMatrix(Require.NotNull(Src))) { }
 
     /// <summary>A matrix of zeros on the thread's current device.</summary>
     public clMatrix(long aRows, long aCols, TclFloatPrecision aPrecision, bool aComplex = false, bool IsCached = true)

@@ -4,7 +4,9 @@ namespace ClVec;
 /// adds operators. Disposing of it is optional. Assignment aliases; Assign copies.</summary>
 public abstract class clRecord<TObject> : IDisposable where TObject : TOpenCLBase
 {
-    private protected clRecord(TObject wrapped) => Wrapped = wrapped;
+    private TObject owned;
+
+    private protected clRecord(TObject wrapped) => Wrapped = owned = wrapped;
 
     private protected TObject Wrapped { get; private set; }
 
@@ -54,13 +56,13 @@ public abstract class clRecord<TObject> : IDisposable where TObject : TOpenCLBas
     public void Finish() => Wrapped.Finish();
 
     /// <summary>Wraps Src from now on, and frees it on Dispose.</summary>
-    public void Adopt(TObject Src) => Wrapped = Require.NotNull(Src);
+    public void Adopt(TObject Src) => Wrapped = owned = Require.NotNull(Src);
 
-    /// <summary>Becomes another name for the object that Src wraps.</summary>
-    public void AssignWithoutCopy(clRecord<TObject> Src) => Adopt(Src);
+    /// <summary>Becomes another name for the object that Src wraps, which Src still owns.</summary>
+    public void AssignWithoutCopy(clRecord<TObject> Src) => Wrapped = Require.NotNull(Src).Wrapped;
 
     /// <inheritdoc cref="TOpenCLBase.Dispose"/>
-    public void Dispose() => Wrapped.Dispose();
+    public void Dispose() => owned.Dispose();
 
     /// <inheritdoc cref="TOpenCLBase.ToString"/>
     public override string ToString() => Wrapped.ToString();

@@ -9,6 +9,8 @@ public sealed partial class clValue : clRecord<TOpenCLValue>
     /// <inheritdoc cref="TOpenCLValue(TOpenCLDevice)"/>
     public clValue(TOpenCLDevice aDevice) : base(new TOpenCLValue(aDevice)) { }
 
+    internal clValue(TOpenCLBase beside) : base(new TOpenCLValue(beside)) { }
+
     /// <inheritdoc cref="TOpenCLValue.RealValue"/>
     [DebuggerBrowsable(DebuggerBrowsableState.Never)]
     public string RealValue => Wrapped.RealValue;
@@ -24,7 +26,7 @@ public sealed partial class clValue : clRecord<TOpenCLValue>
     public static explicit operator clValue(TCplx Value) => new clValue().Copy(Value);
 
     /// <summary>A copy.</summary>
-    public static explicit operator clValue(TOpenCLValue Src) => new clValue(Require.NotNull(Src).Device).Copy(Src);
+    public static explicit operator clValue(TOpenCLValue Src) => new clValue(Require.NotNull(Src)).Copy(Src);
 
     /// <inheritdoc cref="TOpenCLValue.Copy()"/>
     public static explicit operator double(clValue Src) => Require.NotNull(Src).Copy();

@@ -14,7 +14,7 @@ public sealed partial class clVector : clMtxVecRecord<TOpenCLVector>
     public clVector(TOpenCLDevice aDevice, bool IsCached = true) : base(new TOpenCLVector(aDevice)) { }
 
     /// <summary>An empty vector on the device of Src.</summary>
-    public clVector(TOpenCLBase Src, bool IsCached = true) : this(Require.NotNull(Src).Device) { }
+    public clVector(TOpenCLBase Src, bool IsCached = true) : base(new TOpenCLVector(Require.NotNull(Src))) { }
 
     /// <summary>A vector of zeros on the thread's current device.</summary>
     public clVector(long aLength, TclFloatPrecision aPrecision, bool aComplex = false, bool IsCached = true)

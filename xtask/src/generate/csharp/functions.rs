@@ -11,9 +11,9 @@ pub fn class(functions: &[Function]) -> String {
 }
 
 fn declare(function: &Function) -> String {
-    let device = format!("Require.NotNull({}).Device", function.first_object().name);
+    let beside = format!("Require.NotNull({})", function.first_object().name);
     let mut body = Vec::new();
-    body.extend(function.uses_temp().then(|| format!("using var Temp = new clVector({device});")));
+    body.extend(function.uses_temp().then(|| format!("using var Temp = new clVector({beside});")));
     let call = |Call { receiver, method, args }: &Call| {
         let is_param = function.params.iter().any(|param| param.name == *receiver);
         let receiver = if is_param { &format!("Require.NotNull({receiver})") } else { receiver };
@@ -22,7 +22,7 @@ fn declare(function: &Function) -> String {
     let mut calls: Vec<String> = function.calls.iter().map(call).collect();
     let returns = match function.returns {
         Type::Object(class) => {
-            body.push(format!("var Result = new {}({device});", record_name(class)));
+            body.push(format!("var Result = new {}({beside});", record_name(class)));
             calls.push("Result;".to_owned());
             record_name(class)
         }

@@ -28,7 +28,7 @@ pub fn declare(class: Class) -> Vec<String> {
         let formula = if params.len() == 1 { format!("{sign}a") } else { format!("a {sign} b") };
         let doc = format!("{formula}, element by element, as a new record.");
         let head = head(&doc, &format!("static {own} operator {sign}"), &params);
-        format!("{head} => new {own}(Require.NotNull({record}).Device).{call};\n")
+        format!("{head} => new {own}(Require.NotNull({record})).{call};\n")
     };
     let mut operators = vec![operator('-', &[own], "a", negate)];
     for (sign, call, scalar_first) in OPERATIONS {
