@@ -7,12 +7,14 @@ unit clMath;
 interface
 
 uses
-  {$IFDEF FPC}SysUtils{$ELSE}System.SysUtils{$ENDIF};
+  {$IFDEF FPC}SysUtils, Math{$ELSE}System.SysUtils, System.Math{$ENDIF};
 
 const
   /// <summary>As a length: up to the end of the data.</summary>
   MtxVecEOA = -1;
   TWOPI = 2 * Pi;
+  NAN = {$IFNDEF FPC}System.{$ENDIF}Math.NaN;
+  INF = Infinity;
 
 type
   TclFloatPrecision = (clFloat, clDouble);

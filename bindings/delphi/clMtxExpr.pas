@@ -34,7 +34,9 @@ type
     constructor Create(aLength: Int64; aPrecision: TclFloatPrecision; aComplex: Boolean = False;
       IsCached: Boolean = True); overload;
     /// <summary>Wraps Src from now on, and frees it in the end.</summary>
-    procedure Adopt(Src: TOpenCLVector);
+    procedure Adopt(Src: TOpenCLVector); overload;
+    /// <summary>The same as AssignWithoutCopy, since Src owns its object already.</summary>
+    procedure Adopt(const Src: clVector); overload;
     /// <summary>Becomes another name for Src, until either is assigned.</summary>
     procedure AssignWithoutCopy(const Src: clVector);
   end;
@@ -53,7 +55,9 @@ type
     constructor Create(aRows, aCols: Int64; aPrecision: TclFloatPrecision;
       aComplex: Boolean = False; IsCached: Boolean = True); overload;
     /// <summary>Wraps Src from now on, and frees it in the end.</summary>
-    procedure Adopt(Src: TOpenCLMatrix);
+    procedure Adopt(Src: TOpenCLMatrix); overload;
+    /// <summary>The same as AssignWithoutCopy, since Src owns its object already.</summary>
+    procedure Adopt(const Src: clMatrix); overload;
     /// <summary>Becomes another name for Src, until either is assigned.</summary>
     procedure AssignWithoutCopy(const Src: clMatrix);
   end;
@@ -111,6 +115,11 @@ begin
   FSlot.Adopt(Src);
 end;
 
+procedure clVector.Adopt(const Src: clVector);
+begin
+  AssignWithoutCopy(Src);
+end;
+
 procedure clVector.AssignWithoutCopy(const Src: clVector);
 begin
   FSlot.Share(Src.FSlot);
@@ -141,6 +150,11 @@ end;
 procedure clMatrix.Adopt(Src: TOpenCLMatrix);
 begin
   FSlot.Adopt(Src);
+end;
+
+procedure clMatrix.Adopt(const Src: clMatrix);
+begin
+  AssignWithoutCopy(Src);
 end;
 
 procedure clMatrix.AssignWithoutCopy(const Src: clMatrix);

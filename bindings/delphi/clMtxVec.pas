@@ -16,6 +16,8 @@ uses
 const
   MtxVecEOA = clMath.MtxVecEOA;
   TWOPI = clMath.TWOPI;
+  NAN = clMath.NAN;
+  INF = clMath.INF;
   clFloat = clMath.clFloat;
   clDouble = clMath.clDouble;
 
@@ -310,10 +312,14 @@ type
   TOpenCLJobThread = class(TObject)
   private
     FQueue: TOpenCLCommandQueue;
+    FGate: TLock; // held while FThread is awaited or replaced
     FThread: TThread;
+    FRunning: Boolean;
     FOnExecute: TOpenCLJobEvent;
     FJobIndex: Integer;
     FExceptionMessage: string;
+    procedure EnterWhenIdle;
+    procedure SetState(Running: Boolean; const Failure: string);
     function GetExceptionMessage: string;
   public
     destructor Destroy; override;
@@ -622,6 +628,9 @@ function clPlatform: TOpenCLPlatformList;
 function FindDevice(const Selector: string): TOpenCLDevice;
 /// <summary>The first GPU in platform order, or nil.</summary>
 function GetFirstGPUDevice: TOpenCLDevice;
+/// <summary>The same as clPlatform.AutoDeviceSelect.</summary>
+function AutoDeviceSelect(LoadFunction: TNotifyEvent; CacheItemCount: Integer;
+  CacheItemLength: Int64): TOpenCLDevice;
 /// <summary>The queue to which the thread is marked, else the default device's first.</summary>
 function GetCurrentCommandQueue: TOpenCLCommandQueue;
 /// <summary>The device of GetCurrentCommandQueue, where new objects go.</summary>
@@ -662,7 +671,8 @@ uses
   {$IFDEF FPC}Math{$ELSE}System.Math{$ENDIF};
 
 var
-  /// Guards the lists of devices and marks, the caches' counters and the log handler.
+  /// Guards the lists of devices and marks, the jobs' states, the caches' counters and the log
+  /// handler.
   Lock: TLock;
 
 function Cplx(const Re, Im: Double): TCplx;
@@ -690,6 +700,6 @@ finalization
     clSettings.SetLog(nil);
   ThePlatforms.Free;
   KnownDevices.Free;
-  Lock.Free;
+  FreeAndNil(Lock);
 
 end.

@@ -6,6 +6,7 @@
     {$WARNING clvec relies on how Free Pascal 3.2.2 keeps temporaries: run its Pascal tests}
   {$ENDIF}
 {$ELSE}
+  {$LEGACYIFEND OFF}
   {$IF CompilerVersion < 34}
     {$MESSAGE FATAL 'clvec needs Delphi 10.4 or later'}
   {$ENDIF}

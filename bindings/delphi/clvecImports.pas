@@ -75,6 +75,8 @@ var
         [Path, UnitsVersion, Name]);
   end;
 
+  {$I generated/clvecImports.Bind.inc}
+
 begin
   Lib := OpenLibrary(Path, Reason);
   if Lib = 0 then
@@ -88,7 +90,7 @@ begin
     raise EMtxVecException.CreateFmt('%s is version %s, but this program needs %s or later',
       [Path, Version, UnitsVersion]);
 
-  {$I generated/clvecImports.Bind.inc}
+  BindAll;
 end;
 
 procedure NeedLibrary;

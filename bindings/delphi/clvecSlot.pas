@@ -142,6 +142,9 @@ function TclSlot.Get(aClass: TOpenCLBaseClass): TOpenCLBase;
 begin
   if Box.FObject = nil then
     FBox.FObject := aClass.Create;
+  // After SetFullRange, a later window is on the record's own data.
+  if FBox.FIsView and not FBox.FObject.IsSubRange then
+    FBox.FIsView := False;
   Result := FBox.FObject;
 end;
 

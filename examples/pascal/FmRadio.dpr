@@ -57,7 +57,7 @@ begin
       Taps[k] := Sin(TWOPI * Cutoff * Lag) / (Pi * Lag)
         * (0.42 + 0.5 * Cos(TWOPI * Lag / Count) + 0.08 * Cos(2 * TWOPI * Lag / Count));
   end;
-  Result.CopyFromArray(Taps);
+  Result := clVector(Taps);
 end;
 
 var

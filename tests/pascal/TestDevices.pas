@@ -16,6 +16,8 @@ type
     Loads: Integer;
     Total: Double;
     procedure Job(cmdQueue: TOpenCLCommandQueue; JobIndex: Integer);
+    procedure CountingJob(cmdQueue: TOpenCLCommandQueue; JobIndex: Integer);
+    procedure SelfishJob(cmdQueue: TOpenCLCommandQueue; JobIndex: Integer);
     procedure Load(Sender: TObject);
     procedure FailingLoad(Sender: TObject);
     procedure Receive(const Line: string);
@@ -31,6 +33,16 @@ begin
   Expect(GetCurrentThreadId <> MainThreadID, 'the job has its own thread');
   Expect(not cmdQueue.TryEnter, 'the lock is taken');
   Total := Max(Ramp(JobIndex));
+end;
+
+procedure THandlers.CountingJob(cmdQueue: TOpenCLCommandQueue; JobIndex: Integer);
+begin
+  Total := Total + 1;
+end;
+
+procedure THandlers.SelfishJob(cmdQueue: TOpenCLCommandQueue; JobIndex: Integer);
+begin
+  cmdQueue.JobThread.WaitFor;
 end;
 
 procedure THandlers.Load(Sender: TObject);
@@ -164,6 +176,35 @@ begin
   Expect(Queue.JobThread.ExceptionMessage, '', 'the message');
 end;
 
+function StartJobs(Jobs: Pointer): PtrInt;
+var
+  I: Integer;
+begin
+  for I := 1 to 10 do
+    TOpenCLJobThread(Jobs).Start;
+  TOpenCLJobThread(Jobs).WaitFor;
+  Result := 0;
+end;
+
+procedure JobsFromTwoThreads;
+var
+  Jobs: TOpenCLJobThread;
+  Other: TThreadID;
+begin
+  Jobs := BuiltIn.CommandQueue[0].JobThread;
+  Jobs.OnExecute := Handlers.CountingJob;
+  Handlers.Total := 0;
+  Other := BeginThread(StartJobs, Jobs);
+  StartJobs(Jobs);
+  WaitForThreadTerminate(Other, 0);
+  Expect(Handlers.Total, 20, 'one at a time');
+
+  Jobs.OnExecute := Handlers.SelfishJob;
+  Jobs.Start;
+  Jobs.WaitFor;
+  Expect(Jobs.ExceptionMessage.Contains('cannot wait for itself'), 'a job that waits for itself');
+end;
+
 procedure TheCache;
 var
   Cache: TOpenCLCache;
@@ -190,7 +231,7 @@ begin
   Devices := 0;
   for I := 0 to clPlatform.Count - 1 do
     Inc(Devices, clPlatform[I].Count);
-  Expect(clPlatform.AutoDeviceSelect(Handlers.Load, 4, 1000) = BuiltIn, 'the fastest');
+  Expect(AutoDeviceSelect(Handlers.Load, 4, 1000) = BuiltIn, 'the fastest');
   Expect(Handlers.Loads, 2 * Devices, 'loads');
   Expect(BuiltIn.CommandQueue[0].IsMarkedThread(MainThreadID), 'marked');
   clPlatform.UnMarkThreads;
@@ -273,6 +314,7 @@ begin
   Run('marks', Marks);
   Run('jobs', Jobs);
   Run('the cache', TheCache);
+  Run('jobs from two threads', JobsFromTwoThreads);
   Run('AutoDeviceSelect', AutoSelect);
   Run('settings', Settings);
   if OpenCLExpected then

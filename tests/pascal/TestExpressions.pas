@@ -17,9 +17,12 @@ var
   Z: TCplx;
 
   function All(const Value: TCplx): clVector;
+  var
+    Fresh: clVector;
   begin
-    Result.Size(2, False);
-    if Value.Im = 0 then Result.SetVal(Value.Re) else Result.SetVal(Value);
+    Fresh.Size(2, False);
+    if Value.Im = 0 then Fresh.SetVal(Value.Re) else Fresh.SetVal(Value);
+    Result := Fresh;
   end;
 
 begin
@@ -34,9 +37,12 @@ var
   Z: TCplx;
 
   function All(const Value: TCplx): clMatrix;
+  var
+    Fresh: clMatrix;
   begin
-    Result.Size(2, 1, clFloat);
-    if Value.Im = 0 then Result.SetVal(Value.Re) else Result.SetVal(Value);
+    Fresh.Size(2, 1, clFloat);
+    if Value.Im = 0 then Fresh.SetVal(Value.Re) else Fresh.SetVal(Value);
+    Result := Fresh;
   end;
 
 begin
@@ -51,8 +57,11 @@ var
   Z: TCplx;
 
   function All(const Value: TCplx): clValue;
+  var
+    Fresh: clValue;
   begin
-    if Value.Im = 0 then Result.Copy(Value.Re) else Result.Copy(Value);
+    if Value.Im = 0 then Fresh.Copy(Value.Re) else Fresh.Copy(Value);
+    Result := Fresh;
   end;
 
 begin

@@ -36,7 +36,8 @@ var
 begin
   A.SetIt(False, [1, 0]);
   B.SetIt(False, [0, 0]);
-  ExpectReal(A / B, [Infinity, NaN], 'divided by zero');
+  ExpectReal(A / B, [Infinity, Math.NaN], 'divided by zero');
+  Expect(IsNan(clMtxVec.NAN) and (INF = Infinity), 'the constants');
   ExpectReal(A + 1e300, [Infinity, Infinity], 'a scalar past Single');
   Expect(ControlState, FirstState, 'the control state');
 end;

@@ -13,8 +13,11 @@ uses
   Checks, clMtxVec, clMtxExpr;
 
 function Vec(const Numbers: array of Double): clVector;
+var
+  Fresh: clVector;
 begin
-  Result.SetIt(False, Numbers);
+  Fresh.SetIt(False, Numbers);
+  Result := Fresh;
 end;
 
 procedure AssignmentCopies;
@@ -154,8 +157,13 @@ begin
   ExpectReal(A, [1, 2], 'assignment ends the sharing');
   ExpectReal(B, [2, 3], 'the assigned one');
 
+  B.Adopt(A);
+  B.Add(1);
+  ExpectReal(A, [2, 3], 'a record is adopted by sharing');
+
   M.Adopt(TOpenCLMatrix.Create);
   N.AssignWithoutCopy(M);
+  N.Adopt(M);
   N.Size(2, 3, clFloat);
   Expect(M.Cols, 3, 'a shared matrix');
 end;
@@ -173,6 +181,16 @@ begin
   Items[0].SetVal(8);
   ExpectReal(A, [0, 9, 9, 3, 4, 8], 'written through views');
   ExpectReal(Copied, [0, 2, 4], 'selected with a step');
+
+  View.SetFullRange;
+  View.SetIt(False, [1, 2, 3]);
+  View.SetSubRange(1, 2);
+  Copied := View;
+  Copied.SetZero;
+  ExpectReal(View, [2, 3], 'a former view is copied');
+  View := Select(A, 0, 1);
+  View := Vec([7, 7]);
+  ExpectReal(A, [0, 9, 9, 3, 4, 8], 'after its view was assigned a function''s result');
 
   A.SetSubRange(3, 2);
   Copied := A;

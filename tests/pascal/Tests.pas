@@ -7,8 +7,8 @@ program Tests;
 
 uses
   {$IFDEF UNIX}cthreads,{$ENDIF}
-  Checks, TestArrays, TestDevices, TestExpressions, TestHelpPages, TestHost, TestKernels,
-  TestObjects, TestRecords, TestText;
+  LateOwner, clMtxVec, Checks, TestArrays, TestDevices, TestExpressions, TestHelpPages, TestHost,
+  TestKernels, TestObjects, TestRecords, TestText;
 
 begin
   TestHost.RunFirst;
@@ -21,5 +21,6 @@ begin
   TestDevices.RunAll;
   TestKernels.RunAll;
   TestHost.RunLast(ParamStr(1) <> '--no-host-faults');
+  CreateIt(TOpenCLVector(LateOwner.Owned));
   Report;
 end.

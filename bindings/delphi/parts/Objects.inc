@@ -42,7 +42,8 @@ end;
 
 destructor TOpenCLBase.Destroy;
 begin
-  if FLender <> nil then
+  // Another unit's finalization may come after this one's, which frees the caches.
+  if (FLender <> nil) and (Lock <> nil) then
     FLender.Tally(Self, -1);
   // Unchecked, since a destructor must not raise.
   if FHandle <> 0 then

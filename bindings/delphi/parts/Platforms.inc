@@ -30,6 +30,12 @@ begin
   Result := clPlatform.GetFirstGPUDevice;
 end;
 
+function AutoDeviceSelect(LoadFunction: TNotifyEvent; CacheItemCount: Integer;
+  CacheItemLength: Int64): TOpenCLDevice;
+begin
+  Result := clPlatform.AutoDeviceSelect(LoadFunction, CacheItemCount, CacheItemLength);
+end;
+
 function TOpenCLPlatform.QueryText(const Key: RawByteString): string;
 var
   Text: PAnsiChar;

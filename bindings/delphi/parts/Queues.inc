@@ -21,6 +21,8 @@ var
 threadvar
   /// A new thread may get the ID of one that has ended, and must not inherit its mark.
   HasMarked: Boolean;
+  /// Whose job this thread runs, if any.
+  Employer: TOpenCLJobThread;
 
 function ThisThread: TThreadID;
 begin
@@ -112,6 +114,7 @@ begin
   FLock := TLock.Create;
   FJobThread := TOpenCLJobThread.Create;
   FJobThread.FQueue := Self;
+  FJobThread.FGate := TLock.Create;
 end;
 
 destructor TOpenCLCommandQueue.Destroy;
@@ -226,21 +229,49 @@ begin
 end;
 
 procedure TJobRunner.Execute;
+var
+  Failure: string;
 begin
+  Employer := FOwner;
+  Failure := '';
   try
     FOwner.FQueue.MarkThread;
     FJob(FOwner.FQueue, FJobIndex);
   except
     on E: Exception do
-      FOwner.FExceptionMessage := E.Message;
+      Failure := E.Message;
+    else
+      Failure := ExceptObject.ClassName;
   end;
   SetMark(nil);
+  FOwner.SetState(False, Failure);
 end;
 
 destructor TOpenCLJobThread.Destroy;
 begin
-  WaitFor;
+  if FThread <> nil then
+    WaitFor;
+  FGate.Free;
   inherited;
+end;
+
+/// Takes the gate, and waits for the job.
+procedure TOpenCLJobThread.EnterWhenIdle;
+begin
+  if Employer = Self then
+    raise EMtxVecException.Create('JobThread: a job cannot wait for itself');
+  FGate.Enter;
+  if FThread <> nil then
+    FThread.WaitFor;
+  FreeAndNil(FThread);
+end;
+
+procedure TOpenCLJobThread.SetState(Running: Boolean; const Failure: string);
+begin
+  Lock.Enter;
+  FRunning := Running;
+  FExceptionMessage := Failure;
+  Lock.Leave;
 end;
 
 procedure TOpenCLJobThread.Start;
@@ -249,36 +280,36 @@ var
 begin
   if not Assigned(FOnExecute) then
     raise EMtxVecInvalidArgument.Create('Start: OnExecute is not set');
-  WaitFor;
-  FExceptionMessage := '';
-  Runner := TJobRunner.Create(True);
-  Runner.FOwner := Self;
-  Runner.FJob := FOnExecute;
-  Runner.FJobIndex := FJobIndex;
-  FThread := Runner;
-  Runner.Start;
+  EnterWhenIdle;
+  try
+    Runner := TJobRunner.Create(True);
+    Runner.FOwner := Self;
+    Runner.FJob := FOnExecute;
+    Runner.FJobIndex := FJobIndex;
+    FThread := Runner;
+    SetState(True, '');
+    Runner.Start;
+  finally
+    FGate.Leave;
+  end;
 end;
 
 procedure TOpenCLJobThread.WaitFor;
 begin
-  if FThread = nil then
-    Exit;
-  if FThread.ThreadID = ThisThread then
-    raise EMtxVecException.Create('JobThread: a job cannot wait for itself');
-  FThread.WaitFor;
-  FreeAndNil(FThread);
+  EnterWhenIdle;
+  FGate.Leave;
 end;
 
 function TOpenCLJobThread.Sleeping: Boolean;
 begin
-  Result := (FThread = nil) or FThread.Finished;
+  Lock.Enter;
+  Result := not FRunning;
+  Lock.Leave;
 end;
 
 function TOpenCLJobThread.GetExceptionMessage: string;
 begin
-  // While the job runs, its thread owns the text.
-  if Sleeping then
-    Result := FExceptionMessage
-  else
-    Result := '';
+  Lock.Enter;
+  Result := FExceptionMessage;
+  Lock.Leave;
 end;

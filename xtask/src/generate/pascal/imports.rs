@@ -1,4 +1,4 @@
-//! A variable per C export, and the statements that fill them from the loaded library.
+//! A variable per C export, and the procedure that fills them from the loaded library.
 
 use anyhow::{Result, bail};
 use heck::ToPascalCase;
@@ -10,7 +10,8 @@ use crate::generate::abi::{CType, Function};
 pub fn files(exports: &[Function]) -> Result<Vec<File>> {
     let version = env!("CARGO_PKG_VERSION");
     let mut variables = format!("const\n  UnitsVersion = '{version}';\n\nvar\n");
-    let mut bindings = String::new();
+    // Delphi wants the statements between a `begin` and its `end` in one file.
+    let mut bindings = "procedure BindAll;\nbegin\n".to_owned();
     for Function { name, params, returns } in exports {
         // The prefix keeps `self`, `out` and `program` from being keywords.
         let param = |(name, ty): &(String, CType)| -> Result<String> {
@@ -20,6 +21,7 @@ pub fn files(exports: &[Function]) -> Result<Vec<File>> {
         variables += &format!("  {name}: function({params}): {}; cdecl;\n", type_name(returns)?);
         bindings += &format!("  @{name} := Find('{name}');\n");
     }
+    bindings += "end;\n";
     Ok(vec![include("clvecImports.Variables", &variables), include("clvecImports.Bind", &bindings)])
 }
 

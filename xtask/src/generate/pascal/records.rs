@@ -43,6 +43,8 @@ impl Record {
 
     pub fn declarations(&self) -> String {
         let [private, public] = [&self.private, &self.public].map(|r| declarations(r, "    "));
+        // Delphi's manual forbids `overload` on a property's getter or setter.
+        let private = private.replace(" overload;", "");
         format!("  private\n{private}  public\n{public}{}", self.properties)
     }
 
