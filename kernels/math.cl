@@ -74,6 +74,15 @@ INLINE PACK TYPED(log2)(PACK x) {
   return exact ? TYPED(exponent_field)(x) : rounded;
 }
 
+#if LANES > 1 && PIECE == 2
+// With AVX-512, PoCL's pow of eight lanes can be wrong and its fmod endless. With four they work.
+INLINE PACK TYPED(pow)(PACK x, PACK y) { return (PACK)(pow(x.lo, y.lo), pow(x.hi, y.hi)); }
+INLINE PACK TYPED(fmod)(PACK x, PACK y) { return (PACK)(fmod(x.lo, y.lo), fmod(x.hi, y.hi)); }
+#else
+INLINE PACK TYPED(pow)(PACK x, PACK y) { return pow(x, y); }
+INLINE PACK TYPED(fmod)(PACK x, PACK y) { return fmod(x, y); }
+#endif
+
 #if LANES == 1
 
 INLINE PACK TYPED(exp)(PACK x) { return exp(x); }

@@ -64,12 +64,12 @@ fn expression(op: Op, precision: Precision, args: &[Reg], rounds_correctly: bool
         Select => format!("{} ? {} : {}", plain[0], plain[1], plain[2]),
         Convert => call(&format!("JOIN(convert_, PACKED({}))", real(precision)), &plain),
         Abs => call("fabs", &plain),
-        Sqrt | Fma | CopySign | Floor | Ceil | Trunc | Rint | Fmod => call(&name, &plain),
+        Sqrt | Fma | CopySign | Floor | Ceil | Trunc | Rint => call(&name, &plain),
         RoughLog2 => call(&format!("rough_log2_{suffix}"), &hidden),
         RoughInverse => call(&format!("rough_inverse_{suffix}"), &hidden),
-        Max | Logb | Ldexp => call(&format!("{name}_{suffix}"), &plain),
-        Exp | Exp2 | Log2 | Sin | Cos | Tan => call(&format!("{name}_{suffix}"), &hidden),
-        Exp10 | Expm1 | Log | Log10 | Log1p | Pow | Cbrt | Asin | Acos | Atan | Atan2 | Sinh
-        | Cosh | Tanh | Asinh | Acosh | Atanh | Erf | Erfc => call(&name, &hidden),
+        Max | Logb | Ldexp | Fmod => call(&format!("{name}_{suffix}"), &plain),
+        Exp | Exp2 | Log2 | Pow | Sin | Cos | Tan => call(&format!("{name}_{suffix}"), &hidden),
+        Exp10 | Expm1 | Log | Log10 | Log1p | Cbrt | Asin | Acos | Atan | Atan2 | Sinh | Cosh
+        | Tanh | Asinh | Acosh | Atanh | Erf | Erfc => call(&name, &hidden),
     }
 }
