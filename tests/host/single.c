@@ -59,7 +59,9 @@ static ClvHandle object(void) {
   static const float numbers[32];
   ClvHandle handle;
   OK(create(&handle));
-  OK(Clv_LoadMatrixF32(handle, numbers, 16 << complex_objects, 4, 4, complex_objects));
+  const int count = 16 << complex_objects;
+  OK(create == Clv_CreateMatrix ? Clv_LoadMatrixF32(handle, numbers, count, 4, 4, complex_objects)
+                                : Clv_LoadF32(handle, numbers, count, complex_objects));
   return handle;
 }
 
