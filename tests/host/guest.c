@@ -36,6 +36,9 @@ typedef struct {
 
 static State first;
 
+/* The C library adds this flag to every action that it sets. An inherited action lacks it. */
+enum { RESTORER = 0x04000000 };
+
 static void observe(State *state) {
   sigset_t blocked;
   stack_t stack;
@@ -51,7 +54,7 @@ static void observe(State *state) {
     struct sigaction action;
     sigaction(number, NULL, &action);
     state->handlers[number] = action.sa_handler;
-    state->flags[number] = action.sa_handler == SIG_DFL ? 0 : action.sa_flags;
+    state->flags[number] = action.sa_flags & ~RESTORER;
     state->blocked[number] = sigismember(&blocked, number);
   }
   sigaltstack(NULL, &stack);
