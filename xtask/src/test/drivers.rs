@@ -15,6 +15,9 @@ const BRIEF: [&str; 3] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 6] = ["guest", "exit", "threads", "memory", "cache", "single"];
+/// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
+const POCL_LIBRARIES: [(&str, &str); 4] =
+    [("sse2", "x86-64"), ("sse41", "penryn"), ("avx", "sandybridge"), ("avx2", "haswell")];
 
 struct Driver {
     name: &'static str,
@@ -60,6 +63,11 @@ impl<'a> Matrix<'a> {
         if self.thorough {
             eprintln!("--- the system's driver");
             self.on_a_driver(true)?;
+            for (library, cpu) in POCL_LIBRARIES {
+                eprintln!("--- the system's driver with {library}");
+                let variables = [("POCL_KERNELLIB_NAME", library), ("POCL_LLVM_CPU_NAME", cpu)];
+                self.primitives().envs(variables).run()?;
+            }
         }
         for Driver { name, package, has_doubles } in DRIVERS {
             eprintln!("--- {name}");
@@ -78,6 +86,7 @@ impl<'a> Matrix<'a> {
         let mut rust_tests = self.cargo_test("*");
         if has_doubles {
             sh.cmd(&self.c_tests).run()?;
+            self.primitives().run()?;
         } else {
             // Rusticl spends minutes on the kernels of the seventh.
             rust_tests = rust_tests.env("CLVEC_TEST_PROGRAMS", "6");
@@ -118,6 +127,11 @@ impl<'a> Matrix<'a> {
             ensure!(findings.is_empty(), "Oclgrind found:\n{findings}");
         }
         Ok(())
+    }
+
+    /// A driver's math functions differ from one instruction set to the next, and so do its faults.
+    fn primitives(&self) -> Cmd<'_> {
+        cmd!(self.cx.sh, "cargo test --quiet --workspace --exclude xtask --lib backend::tests::ops")
     }
 
     fn cargo_test(&self, name: &str) -> Cmd<'_> {
