@@ -87,9 +87,6 @@ fn check_on(
         for ((&x, &y), &actual) in xs.iter().zip(ys).zip(&results) {
             let expected = reference(x, y);
             let error = ulps(formula.result.precision, actual, expected);
-            // The correction of a sloppy division rounds subnormal quotients twice.
-            let twice = device.sort == Sort::Imitation && expected.abs() < f32::MIN_POSITIVE.into();
-            let bound = if twice && name == "x / y" { 1.0 } else { bound };
             assert!(error <= bound, "{case} of {x:e}, {y:e} is {actual:e}, not {expected:e}");
         }
         for (start, len) in (0..xs.len() - 70).step_by(97).zip((1..70).cycle()) {
