@@ -9,7 +9,7 @@ use std::thread;
 use super::float_state::FloatState;
 use super::{CLV_OK, ClvStatus, resident};
 use crate::error::{Result, error};
-use crate::process::{c_string, log};
+use crate::process::{c_string, exit, log};
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -35,6 +35,7 @@ fn run(name: &str, body: &mut dyn FnMut() -> Result<()>) -> ClvStatus {
             silence_own_panics();
             resident::stay_loaded();
         });
+        let _call = exit::admit();
         body()
     }));
     INSIDE.set(false);

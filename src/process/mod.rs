@@ -1,6 +1,7 @@
 //! State that the whole process shares.
 
 pub mod counters;
+pub mod exit;
 pub mod log;
 pub mod settings;
 

@@ -87,6 +87,39 @@ static void exit_while_other_threads_compute(void) {
   is_exiting = true;
 }
 
+static void see_no_more_calls(void) {
+  const int64_t calls = shim->calls;
+  linger();
+  CHECK(shim->calls == calls);
+}
+
+/* The handler stands for a driver's destructors, which crash a thread that is inside it. */
+static void exit_keeps_other_threads_out_of_the_driver(void) {
+  shim = use_shim();
+  atexit(see_no_more_calls);
+  exit_while_other_threads_compute();
+}
+
+static pthread_t worker;
+
+static void *free_during_exit(void *unused) {
+  while (!is_exiting) usleep(1000);
+  OK(Clv_Free(survivor));
+  return unused;
+}
+
+static void join_the_worker(void) {
+  is_exiting = true;
+  CHECK(pthread_join(worker, NULL) == 0);
+}
+
+/* As the destructor of a static thread pool does. */
+static void a_thread_may_be_joined_during_exit(void) {
+  atexit(join_the_worker);
+  leave_work();
+  CHECK(pthread_create(&worker, NULL, free_during_exit, NULL) == 0);
+}
+
 /* A copy is another library to the system, and nothing else holds it. */
 #define FOLDER "é 测试"
 #define COPY "./" FOLDER "/copy.so"
@@ -157,6 +190,8 @@ const Test EXIT_TESTS[] = {
     TEST(exit_calls_no_driver, OPENCL),
     TEST(objects_may_be_freed_during_exit, ANY_DEVICE),
     TEST(exit_while_other_threads_compute, ANY_DEVICE),
+    TEST(exit_keeps_other_threads_out_of_the_driver, OPENCL),
+    TEST(a_thread_may_be_joined_during_exit, OPENCL),
     TEST(load_and_unload_twenty_times, ANY_DEVICE),
     TEST(any_folder_may_hold_the_library_and_its_cache, OPENCL),
     {0},

@@ -33,7 +33,7 @@ use self::launch::Fused;
 use self::listing::Traits;
 pub use self::listing::platforms;
 use self::shape::Style;
-use self::shelter::sheltered;
+use self::shelter::{sheltered, watch_for_exit};
 use self::signal::Steps;
 use self::transfer::Transfers;
 use super::signal::{Operands, Task};
@@ -61,6 +61,7 @@ struct Fuser {
 impl OpenCl {
     fn open(traits: Traits) -> Result<Self> {
         let context = sheltered(|| Context::open(traits).map_err(|f| f.or(Status::Unsupported)))?;
+        watch_for_exit();
         let budget = Box::leak(Box::new(Mutex::new(Budget::new(Instant::now()))));
         let style = Style::of(&context.traits);
         let fuser = Fuser { context, style, kernels: Cache::new(), budget };

@@ -1,8 +1,9 @@
-//! Keeps the host program as it was while a driver starts up or compiles.
+//! Keeps the host program as it was while a driver starts up, compiles or shuts down.
 
 use std::{panic, thread};
 
 use crate::error::{Result, error};
+use crate::process::exit;
 
 /// Compilers recurse deeply, and the host's threads may have little stack.
 const STACK_BYTES: usize = 16 << 20;
@@ -18,6 +19,15 @@ pub fn sheltered<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> 
         let thread = thread.map_err(|cause| error!(OutOfMemory, "no thread can start: {cause}"))?;
         thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
+}
+
+/// For when a driver has started: exit handlers run newest first, so ours precedes the driver's.
+/// Windows needs none, since it ends the other threads before any destructor runs.
+pub fn watch_for_exit() {
+    if cfg!(unix) {
+        // SAFETY: the library is never unloaded, so the handler stays.
+        unsafe { libc::atexit(exit::begin) };
+    }
 }
 
 #[cfg(unix)]
