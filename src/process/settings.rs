@@ -81,14 +81,15 @@ impl Settings {
         });
         let memory_limit =
             parsed("CLVEC_MEMORY_LIMIT", "a number of bytes", &mut fault, |text| text.parse().ok());
-        let cache_dir = env::var_os("CLVEC_CACHE_DIR").filter(|path| !path.is_empty());
+        let cache_dir = match env::var_os("CLVEC_CACHE_DIR") {
+            Some(path) => (!path.is_empty()).then(|| path.into()),
+            None => dirs::cache_dir().map(|folder| folder.join("clvec")),
+        };
         Self {
             device: variable("CLVEC_DEVICE"),
             fusion: fusion.unwrap_or(Fusion::On),
             precision: precision.unwrap_or(Precision::Single),
-            cache_dir: cache_dir
-                .map(PathBuf::from)
-                .or_else(|| Some(dirs::cache_dir()?.join("clvec"))),
+            cache_dir,
             memory_limit: memory_limit.filter(|&bytes| bytes > 0),
             fault,
         }

@@ -93,6 +93,12 @@ static void a_folder_may_be_read_only(void) {
   CHECK(compiles_of(run_chains) == 2);
 }
 
+static void an_empty_name_keeps_nothing(void) {
+  use_chains(1);
+  setenv("CLVEC_CACHE_DIR", "", 1);
+  CHECK(compiles_of(run_chains) == 1 && compiles_of(run_chains) == 1);
+}
+
 static bool disk_is_full;
 
 /* This takes the place of the C library's, for the whole process. */
@@ -142,6 +148,7 @@ const Test CACHE_TESTS[] = {
     TEST(eight_processes_share_a_cache, OPENCL),
     TEST(damaged_entries_are_rebuilt, OPENCL),
     TEST(a_folder_may_be_read_only, OPENCL),
+    TEST(an_empty_name_keeps_nothing, OPENCL),
     TEST(a_disk_may_be_full, OPENCL),
     TEST(another_driver_has_other_entries, OPENCL),
     TEST(the_cache_is_private_and_bounded, OPENCL),

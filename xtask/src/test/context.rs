@@ -47,6 +47,11 @@ impl Context {
         self.scratch.join(name).with_extension(EXE_EXTENSION)
     }
 
+    /// For suites of many kernels: PoCL compiles each a second time to hand out its binary.
+    pub fn keep_no_binaries(&self) {
+        self.sh.set_var("CLVEC_CACHE_DIR", "");
+    }
+
     /// Runs a command once per device.
     pub fn on_each_device<'a>(&'a self, command: impl Fn() -> Cmd<'a>) -> Result<()> {
         for device in &self.devices {

@@ -11,6 +11,7 @@ use super::Context;
 use crate::tools;
 
 pub fn run(cx: &Context) -> Result<()> {
+    cx.keep_no_binaries();
     // Launch counts must not depend on the compiler's speed.
     cx.sh.set_var("CLVEC_FUSION", "always");
     for source in [snippets(cx, "c", "c")?, files(cx, "examples/c", "c")?].concat() {

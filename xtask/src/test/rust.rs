@@ -6,6 +6,7 @@ use xshell::cmd;
 use super::Context;
 
 pub fn run(cx: &Context) -> Result<()> {
+    cx.keep_no_binaries();
     // Apart: together they would share features, and rebuild their dependencies.
     cmd!(cx.sh, "cargo test --quiet --package xtask --profile xtask").run()?;
     cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --lib").run()?;
