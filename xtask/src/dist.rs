@@ -14,20 +14,22 @@ pub fn run(sh: &Shell, names: &[String]) -> Result<()> {
         [] => platform::ALL.to_vec(),
         _ => names.iter().map(|name| Platform::named(name)).collect::<Result<_>>()?,
     };
+    let libraries = platforms.into_iter().map(|platform| Ok((platform, platform.build(sh)?)));
+    let libraries = libraries.collect::<Result<Vec<_>>>()?;
     let out = fresh_dir(sh, crate::target().join("dist"))?;
-    build(sh, &platforms, &out)?;
+    pack(sh, &libraries, &out)?;
     sh.read_dir(out)?.iter().for_each(|package| println!("{}", package.display()));
     Ok(())
 }
 
 /// Writes the packages to `out`.
-pub fn build(sh: &Shell, platforms: &[&Platform], out: &Path) -> Result<()> {
+pub fn pack(sh: &Shell, libraries: &[(&Platform, PathBuf)], out: &Path) -> Result<()> {
     tools::require(sh, &[Tool::Dotnet, Tool::Zip])?;
     let stage = tempfile::tempdir()?;
     let (delphi, runtimes) = (stage.path().join(name("delphi")), stage.path().join("runtimes"));
 
-    for platform in platforms {
-        let c = c_package(sh, platform, stage.path())?;
+    for (platform, built) in libraries {
+        let c = c_package(sh, platform, built, stage.path())?;
         zip(sh, &c, out)?;
         let library = c.join(platform.library);
         sh.copy_file(&library, sh.create_dir(delphi.join("bin").join(platform.name))?)?;
@@ -48,10 +50,11 @@ pub fn name(kind: &str) -> String {
     format!("clvec-{VERSION}-{kind}")
 }
 
-/// Builds the library, and lays out the C package in a new folder of `parent`.
-pub fn c_package(sh: &Shell, platform: &Platform, parent: &Path) -> Result<PathBuf> {
+/// Checks a built library, and lays out its C package in a new folder of `parent`.
+pub fn c_package(sh: &Shell, platform: &Platform, built: &Path, parent: &Path) -> Result<PathBuf> {
+    platform.check(sh, built)?;
     let package = parent.join(name(platform.name));
-    sh.write_file(package.join(platform.library), sh.read_binary_file(platform.build(sh)?)?)?;
+    sh.write_file(package.join(platform.library), sh.read_binary_file(built)?)?;
     sh.copy_file("include/clvec.h", sh.create_dir(package.join("include"))?)?;
     add_documents(sh, &package)?;
 

@@ -78,21 +78,24 @@ impl Platform {
         found.with_context(|| format!("{name} is none of {}", ALL.map(|p| p.name).join(", ")))
     }
 
-    /// Builds the library as it is shipped, and checks what it exports and what it needs.
+    /// Builds the library as it is shipped.
     pub fn build(&self, sh: &Shell) -> Result<PathBuf> {
         let host = cmd!(sh, "rustc --print host-tuple").read()?;
         ensure!(
             host == "x86_64-unknown-linux-gnu",
             "packages are made on Linux x64; for this machine, use `cargo build --release`"
         );
+        match &self.windows {
+            Some(windows) => self.cross_build(sh, windows),
+            None => library::release(sh),
+        }
+    }
+
+    /// Checks what a library exports and what it needs.
+    pub fn check(&self, sh: &Shell, library: &Path) -> Result<()> {
         tools::require(sh, &[Tool::Llvm])?;
-        let library = match &self.windows {
-            Some(windows) => self.cross_build(sh, windows)?,
-            None => library::release(sh)?,
-        };
-        self.check_exports(sh, &library)?;
-        self.check_imports(sh, &library)?;
-        Ok(library)
+        self.check_exports(sh, library)?;
+        self.check_imports(sh, library)
     }
 
     fn cross_build(&self, sh: &Shell, windows: &Windows) -> Result<PathBuf> {

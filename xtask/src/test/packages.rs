@@ -16,7 +16,9 @@ const RESULT: &str = "max(ceil(1000 / 2^x)) = 63";
 pub fn new_projects(cx: &Context) -> Result<()> {
     let (sh, folder) = (&cx.sh, tempfile::tempdir()?);
     let folder = folder.path();
-    dist::build(sh, &[&LINUX, &WIN64], &sh.create_dir(folder.join("packages"))?)?;
+    // Optimising the Linux library too would take minutes. `win64` tests an optimised one.
+    let libraries = [(&LINUX, cx.library.clone()), (&WIN64, WIN64.build(sh)?)];
+    dist::pack(sh, &libraries, &sh.create_dir(folder.join("packages"))?)?;
     cmd!(sh, "cp -r tests/packages/. {folder}").run()?;
     sh.copy_file(demo::SOURCE, folder)?;
     let _outside = sh.push_dir(folder);

@@ -14,6 +14,7 @@ use crate::backend::tests::{advance, arguments, copying, formula, load, program}
 use crate::backend::{Arguments, Backend, Launch, Place};
 use crate::ir::Precision::Single;
 use crate::ir::{Element, Leaf, Program, Step};
+use crate::process::settings;
 
 #[test]
 fn a_damaged_or_misplaced_entry_is_a_miss() {
@@ -107,8 +108,10 @@ fn attempts(backend: &dyn Backend, program: &Program, arguments: &Arguments) -> 
 
 #[test]
 fn past_the_budget_a_fused_program_must_recur_or_be_on_disk() {
-    // No earlier run can have left its kernel on disk.
-    let unique = formula(&[Single], |x| vec![x[0] * fastrand::f64() + fastrand::f64()]);
+    let (folder, usual) = (tempfile::tempdir().unwrap(), settings::get().cache_dir.clone());
+    settings::change(|settings| settings.cache_dir = Some(folder.path().into()));
+    // No other test has this kernel.
+    let unique = formula(&[Single], |x| vec![x[0] * 0.123 + 0.456]);
     let single = program(&[load(Single)], unique);
     let mut fused = Program { stores: smallvec![2], ..single.clone() };
     fused.steps.push(Step::Call(unique, smallvec![1]));
@@ -123,6 +126,7 @@ fn past_the_budget_a_fused_program_must_recur_or_be_on_disk() {
             backend.finish().unwrap();
         }
     }
+    settings::change(|settings| settings.cache_dir = usual);
 }
 
 #[test]
