@@ -54,6 +54,8 @@ mod flags {
                 optional -j, --jobs count: usize
                 /// Install and build nothing first. The runner passes this to its own processes.
                 optional --prepared
+                /// Run the suite as a run of all suites does, with fewer OpenCL kernels.
+                optional --one-of-all
             }
         }
     }

@@ -86,7 +86,7 @@ impl Platform {
             "packages are made on Linux x64; for this machine, use `cargo build --release`"
         );
         match &self.windows {
-            Some(windows) => self.cross_build(sh, windows),
+            Some(_) => self.cross_build(sh, &[]),
             None => library::release(sh),
         }
     }
@@ -98,7 +98,9 @@ impl Platform {
         self.check_imports(sh, library)
     }
 
-    fn cross_build(&self, sh: &Shell, windows: &Windows) -> Result<PathBuf> {
+    /// Builds the DLL, with more of Cargo's `settings`.
+    pub fn cross_build(&self, sh: &Shell, settings: &[&str]) -> Result<PathBuf> {
+        let windows = self.windows.as_ref().context("only Windows libraries are cross-compiled")?;
         tools::require(sh, &[windows.mingw])?;
         let target = windows.rust;
         let mut cargo = cmd!(sh, "cargo build --package clvec --release --target {target}");
@@ -110,7 +112,7 @@ impl Platform {
             let flags = format!("target.{target}.rustflags=['--sysroot={}']", sysroot.display());
             cargo = cargo.args(["--config", &flags]);
         }
-        cargo.run()?;
+        cargo.args(settings.iter().flat_map(|setting| ["--config", setting])).run()?;
         Ok(crate::target().join(target).join("release/clvec.dll"))
     }
 

@@ -6,5 +6,9 @@ use super::Context;
 
 pub fn run(cx: &Context) -> Result<()> {
     cx.keep_no_binaries();
-    cx.on_each_device(|| cx.python().args(["-m", "pytest", "-q", "tests/accuracy"]))
+    // The formulas are the same on every device, and `rust` checks each of a driver's functions.
+    cx.on_each_device_or_briefly(
+        || cx.python().args(["-m", "pytest", "-q", "tests/accuracy"]),
+        |pytest| pytest.args(["-k", "Exp2 or Power"]),
+    )
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell};
 
+use crate::platform::Platform;
 use crate::tools;
 
 pub struct Context {
@@ -18,6 +19,8 @@ pub struct Context {
     /// The values of `CLVEC_DEVICE` to test on.
     pub devices: Vec<String>,
     pub quick: bool,
+    /// The suite was asked for by name, and not as one of all.
+    pub named: bool,
 }
 
 impl Context {
@@ -52,11 +55,31 @@ impl Context {
         self.sh.set_var("CLVEC_CACHE_DIR", "");
     }
 
+    /// Whether to leave out kernels on `device`, so that a run of all suites keeps to its time.
+    pub fn is_brief_on(&self, device: &str) -> bool {
+        !self.named && device != "cpu"
+    }
+
+    /// A DLL as it is shipped, except that RustFFT is not optimised: that would take minutes.
+    pub fn dll(&self, platform: &Platform) -> Result<PathBuf> {
+        platform.cross_build(&self.sh, &["profile.release.package.clvec-planners.opt-level=0"])
+    }
+
     /// Runs a command once per device.
     pub fn on_each_device<'a>(&'a self, command: impl Fn() -> Cmd<'a>) -> Result<()> {
+        self.on_each_device_or_briefly(command, |whole| whole)
+    }
+
+    /// The same, with the command shortened where [`Context::is_brief_on`] says so.
+    pub fn on_each_device_or_briefly<'a>(
+        &'a self,
+        command: impl Fn() -> Cmd<'a>,
+        shorten: impl Fn(Cmd<'a>) -> Cmd<'a>,
+    ) -> Result<()> {
         for device in &self.devices {
             eprintln!("CLVEC_DEVICE={device}");
-            command().env("CLVEC_DEVICE", device).run()?;
+            let command = if self.is_brief_on(device) { shorten(command()) } else { command() };
+            command.env("CLVEC_DEVICE", device).run()?;
         }
         Ok(())
     }

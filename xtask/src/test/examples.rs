@@ -69,7 +69,11 @@ fn check<'a>(cx: &'a Context, source: &Path, program: impl Fn() -> Cmd<'a>) -> R
     let needs_opencl = code.contains("kernel void");
     // Some programs write a file.
     let _in_scratch = cx.sh.push_dir(&cx.scratch);
-    for device in cx.devices.iter().filter(|device| !needs_opencl || *device != "cpu") {
+    let runs_on = |device: &&String| match needs_opencl {
+        true => *device != "cpu",
+        false => !cx.is_brief_on(device),
+    };
+    for device in cx.devices.iter().filter(runs_on) {
         let output = program().env("CLVEC_DEVICE", device).read()?;
         println!(
             "--- {} on {device}\n{output}",

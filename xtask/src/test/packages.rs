@@ -17,7 +17,7 @@ pub fn new_projects(cx: &Context) -> Result<()> {
     let (sh, folder) = (&cx.sh, tempfile::tempdir()?);
     let folder = folder.path();
     // Optimising the Linux library too would take minutes. `win64` tests an optimised one.
-    let libraries = [(&LINUX, cx.library.clone()), (&WIN64, WIN64.build(sh)?)];
+    let libraries = [(&LINUX, cx.library.clone()), (&WIN64, cx.dll(&WIN64)?)];
     dist::pack(sh, &libraries, &sh.create_dir(folder.join("packages"))?)?;
     cmd!(sh, "cp -r tests/packages/. {folder}").run()?;
     sh.copy_file(demo::SOURCE, folder)?;

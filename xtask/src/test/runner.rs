@@ -77,6 +77,11 @@ fn devices(flags: &flags::Test) -> Vec<String> {
     }
 }
 
+/// Naming a device counts too.
+fn is_named(flags: &flags::Test) -> bool {
+    !(flags.one_of_all || flags.suite.is_empty() && flags.device.is_empty())
+}
+
 /// Installs the missing tools while the library builds.
 fn prepare(sh: &Shell, suites: &[&Suite], flags: &flags::Test) -> Result<()> {
     let mut needs: Vec<Tool> = suites.iter().flat_map(|suite| suite.needs).copied().collect();
@@ -102,7 +107,8 @@ fn run_here(sh: &Shell, suite: &Suite, flags: &flags::Test) -> Result<()> {
     sh.set_var("CLVEC_CACHE_DIR", folder().join("kernel-cache"));
     sh.set_var("POCL_CACHE_DIR", folder().join("pocl-cache"));
     let scratch = crate::fresh_dir(&sh, folder().join(suite.name))?;
-    (suite.run)(&Context { sh, library, scratch, devices: devices(flags), quick: flags.quick })
+    let (devices, quick, named) = (devices(flags), flags.quick, is_named(flags));
+    (suite.run)(&Context { sh, library, scratch, devices, quick, named })
 }
 
 fn run_together(suites: &[&Suite], flags: &flags::Test, jobs: usize) -> Vec<Outcome> {
@@ -133,6 +139,7 @@ fn run_apart(name: &str, flags: &flags::Test) -> Result<()> {
 fn command(name: &str, flags: &flags::Test, log: &Path) -> Result<Command> {
     let (mut xtask, log) = (Command::new(env::current_exe()?), File::create(log)?);
     xtask.args(["test", "--prepared", name]).args(flags.quick.then_some("--quick"));
+    xtask.args((!is_named(flags)).then_some("--one-of-all"));
     xtask.args(flags.device.iter().flat_map(|device| ["--device", device]));
     xtask.stdout(log.try_clone()?).stderr(log);
     Ok(xtask)

@@ -10,5 +10,8 @@ pub fn run(cx: &Context) -> Result<()> {
     // Apart: together they would share features, and rebuild their dependencies.
     cmd!(cx.sh, "cargo test --quiet --package xtask --profile xtask").run()?;
     cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --lib").run()?;
-    cx.on_each_device(|| cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --test *"))
+    cx.on_each_device_or_briefly(
+        || cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --test *"),
+        |tests| tests.env("CLVEC_TEST_PROGRAMS", "8"),
+    )
 }

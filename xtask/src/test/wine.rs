@@ -32,7 +32,7 @@ pub fn win32(cx: &Context) -> Result<()> {
 fn build(cx: &Context, platform: &Platform) -> Result<()> {
     let (sh, scratch, os) = (&cx.sh, &cx.scratch, platform.name);
     let gcc = platform.windows.as_ref().context("Wine runs Windows programs")?.gcc;
-    let package = dist::c_package(sh, platform, &platform.build(sh)?, scratch)?;
+    let package = dist::c_package(sh, platform, &cx.dll(platform)?, scratch)?;
     sh.copy_file(package.join(platform.library), scratch)?;
     cmd!(sh, "{gcc} -shared -Wl,--kill-at xtask/cross/prng.c -o {scratch}/bcryptprimitives.dll")
         .run()?;
