@@ -1,6 +1,6 @@
 /* What is too quick to time through Python. It prints the seconds for recording a call; for the
-   driver to launch an empty kernel, among many and then alone and awaited; and for a long loop of
-   calls, fused and then not. */
+   driver to launch an empty kernel among many, alone and awaited, and with a read after it; for a
+   short `chain`; and for a long loop of calls, fused and then not. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +16,8 @@ int clBuildProgram(void *, unsigned, void **, const char *, void *, void *);
 void *clCreateKernel(void *, const char *, int *);
 int clEnqueueNDRangeKernel(void *, void *, unsigned, size_t *, size_t *, size_t *, unsigned, void *,
                            void *);
+void *clCreateBuffer(void *, uint64_t, size_t, void *, int *);
+int clEnqueueReadBuffer(void *, void *, unsigned, size_t, size_t, void *, unsigned, void *, void *);
 int clFinish(void *);
 
 static void check(int status) {
@@ -47,6 +49,25 @@ static int by_size(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double median(double *times, int count) {
+  qsort(times, count, sizeof *times, by_size);
+  return times[count / 2];
+}
+
+static double short_chain(void) {
+  double times[1001], top;
+  ClvHandle x, y;
+  check(Clv_CreateVector(&x) || Clv_CreateVector(&y) || Clv_Size(x, 1 << 19, CLV_SINGLE, 0));
+  check(Ramp_OffStep(x, 1, 1e-6) || Clv_Finish(x));
+  for (int run = 0; run < 1001; run++) {
+    double start = now();
+    check(Exp2_Vec(y, x) || DivideBy_Real(y, 1000) || Ceil_All(y) || Max_All(y, &top));
+    times[run] = now() - start;
+    check(top != 500);
+  }
+  return median(times, 1001);
+}
+
 static double looping(int32_t fusion, double *result) {
   double times[15];
   ClvHandle b, c;
@@ -59,17 +80,21 @@ static double looping(int32_t fusion, double *result) {
     check(Clv_GetReal(c, 77777, result));
     times[run] = now() - start;
   }
-  qsort(times, 15, sizeof *times, by_size);
-  return times[7];
+  return median(times, 15);
 }
 
-static double launching(void *queue, void *kernel, int awaited) {
+/* A buffer, if there is one, is read after each launch. */
+static double launching(void *queue, void *kernel, int awaited, void *buffer) {
   const int launches = 10000;
-  size_t size = 1;
+  size_t size = 1, word;
   double start = now();
   for (int left = launches - 1; left >= 0; left--) {
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL));
-    if (awaited || left == 0) check(clFinish(queue));
+    if (buffer) {
+      check(clEnqueueReadBuffer(queue, buffer, 1, 0, sizeof word, &word, 0, NULL, NULL));
+    } else if (awaited || left == 0) {
+      check(clFinish(queue));
+    }
   }
   return (now() - start) / launches;
 }
@@ -85,11 +110,15 @@ int main(void) {
   void *program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
   check(clBuildProgram(program, 1, &device, "", NULL, NULL));
   void *kernel = clCreateKernel(program, "empty", NULL);
+  size_t word = 0;
+  void *buffer = clCreateBuffer(context, 1 << 5 /* copy */, sizeof word, &word, NULL);
 
-  launching(queue, kernel, 0);
+  launching(queue, kernel, 0, NULL);
   printf("%g ", recording());
-  printf("%g ", launching(queue, kernel, 0));
-  printf("%g ", launching(queue, kernel, 1));
+  printf("%g ", launching(queue, kernel, 0, NULL));
+  printf("%g ", launching(queue, kernel, 1, NULL));
+  printf("%g ", launching(queue, kernel, 1, buffer));
+  printf("%g ", short_chain());
   double fused, unfused;
   printf("%g ", looping(CLV_FUSION_ON, &fused));
   printf("%g\n", looping(CLV_FUSION_OFF, &unfused));

@@ -23,9 +23,10 @@ def from_c() -> None:
         subprocess.check_call(["cc", *options, HERE / "calls.c", *libraries, "-o", program])
         # An OpenCL loader may have cut a variable of this process short, but not Python's copy.
         output = subprocess.check_output(program, env=os.environ)
-    record, queued, awaited, fused, unfused = map(float, output.split())
+    record, queued, awaited, read, chain, fused, unfused = map(float, output.split())
     times = {"clvec": record, "a launch": awaited, "a launch among many": queued}
     report(Row("recording one call, from C", times, [Goal(20, ("a launch",))]))
+    report(Row("chain, 2^19 f32, from C", {"clvec": chain, "an empty launch and a read": read}))
     times = {"clvec": fused, "fusion off": unfused}
     report(Row("4,096 passes of Mul, 2^19 f32, from C", times, [Goal(10)]))
 

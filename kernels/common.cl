@@ -10,6 +10,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define INLINE static inline __attribute__((always_inline))
+#define RARE static __attribute__((noinline)) // inlined, it would cost every run registers
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define ROLLED _Pragma("unroll 1")
 #define PASTE(a, b) a##b

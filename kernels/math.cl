@@ -35,29 +35,13 @@ INLINE PACK TYPED(ldexp)(PACK x, PACK exponent) {
          TYPED(power_of_two)(WIDEN(last));
 }
 
-#if defined(NVIDIA) && PIECE == 4
-// One instruction each, with errors that NVIDIA documents.
-INLINE PACK TYPED(rough_log2)(PACK x) {
-  __asm__("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-INLINE PACK TYPED(rough_inverse)(PACK x) {
-  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-#else
+// `nvidia/` has the functions that are left out here.
+#if !defined(NVIDIA) || PIECE == 2
 INLINE PACK TYPED(rough_log2)(PACK x) { return log2(x); }
 INLINE PACK TYPED(rough_inverse)(PACK x) { return 1 / x; }
 #endif
 
-#ifdef NVIDIA
-// NVIDIA's is exact on whole numbers, unless it gives a subnormal number in single precision.
-INLINE PACK TYPED(exp2)(PACK x) {
-  bool tiny = PIECE == 4 && x < 1 - BIAS;
-  PACK power = exp2(tiny ? x + 64 : x);
-  return tiny ? power * NUMBER(0x1p-64) : power;
-}
-#else
+#ifndef NVIDIA
 INLINE PACK TYPED(exp2)(PACK x) {
   // Adding this leaves the nearest whole number in the lowest bits.
   const REAL shift = (BITS)3 << (FRACTION - 1);
@@ -86,9 +70,11 @@ INLINE PACK TYPED(fmod)(PACK x, PACK y) { return fmod(x, y); }
 #if LANES == 1
 
 INLINE PACK TYPED(exp)(PACK x) { return exp(x); }
+INLINE PACK TYPED(tan)(PACK x) { return tan(x); }
+#if !defined(NVIDIA) || PIECE == 2
 INLINE PACK TYPED(sin)(PACK x) { return sin(x); }
 INLINE PACK TYPED(cos)(PACK x) { return cos(x); }
-INLINE PACK TYPED(tan)(PACK x) { return tan(x); }
+#endif
 
 #else
 

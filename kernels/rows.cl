@@ -10,14 +10,35 @@ INLINE void pad(Run run, Values *values) {
   }
 }
 
-// The plain sum of a run's terms, in pairs.
-INLINE State add_run(const Values *values) {
+INLINE State join(int zero, State a, State b) {
+  return ADDITIVE ? add_terms(a, b) : append(zero, a, b);
+}
+
+// The state of a run, from pairs of neighbours. A sum's has only its terms.
+INLINE State fold_run(int zero, const Values *values) {
 #if RUN == 1
   return lift(values, 0);
 #elif RUN == 4
-  return add_terms(add_terms(lift(values, 0), lift(values, 1)),
-                   add_terms(lift(values, 2), lift(values, 3)));
+  return join(zero, join(zero, lift(values, 0), lift(values, 1)),
+              join(zero, lift(values, 2), lift(values, 3)));
 #endif
+}
+
+// What an item has folded. A sum's terms wait in `low` and `high`, each for half of a tile.
+typedef struct {
+  State state, low, high;
+} Tally;
+
+// Folds in run number `depth` of a tile.
+INLINE void take(int zero, Tally *tally, int depth, const Values *values) {
+  State run = fold_run(zero, values);
+  if (!ADDITIVE) {
+    tally->state = merge(zero, tally->state, run);
+  } else if (depth < DEPTH / 2) {
+    tally->low = add_terms(tally->low, run);
+  } else {
+    tally->high = add_terms(tally->high, run);
+  }
 }
 
 // Merges all lanes into the first.
@@ -48,40 +69,42 @@ KERNEL fold_rows(long first_group, PARAMETERS, FOLD_PARAMETERS) {
   long end = row < rows ? row * cols + (turns ? cols : min(cols, (part + 1) * share)) : 0;
 
   // The order of merging is the same for any BATCH, which divides DEPTH.
-  State state = neutral();
+  Tally tally = {neutral()};
   for (long top = start + member * WIDTH; top < end; top += leap) {
-    int left = (int)min(end - top, (long)tile);
-    State low = neutral(), high = neutral();
-    ROLLED for (int depth = 0; depth < DEPTH && depth * pitch < left; depth += BATCH) {
+    int left = (int)min(end - top, (long)tile), depth = 0;
+    tally.low = tally.high = neutral();
+#if BATCH > 1
+    // With no test between them, the compiler interleaves the arithmetic of a batch's runs.
+    ROLLED for (; depth < DEPTH && (depth + BATCH - 1) * pitch + WIDTH <= left; depth += BATCH) {
       Run runs[BATCH];
-      EACH(b, BATCH) {
-        runs[b].first = top + (depth + b) * pitch;
-        runs[b].left = left - (depth + b) * pitch;
-      }
-      bool full = runs[BATCH - 1].left >= WIDTH, whole = aligned && full;
+      EACH(b, BATCH) runs[b] = (Run){top + (depth + b) * pitch, WIDTH};
       Values values[BATCH];
-      load_batch(ARGUMENTS, runs, whole, values);
+      load_batch(ARGUMENTS, runs, aligned, values);
       EACH(b, BATCH) {
-        if (!full && runs[b].left <= 0) continue;
-        evaluate(ARGUMENTS, runs[b], whole, &values[b]);
-        if (!full) pad(runs[b], &values[b]);
-#if ADDITIVE
-        if (depth + b < DEPTH / 2) {
-          low = add_terms(low, add_run(&values[b]));
-        } else {
-          high = add_terms(high, add_run(&values[b]));
-        }
-#else
-        EACH(slot, RUN) state = merge(zero, state, lift(&values[b], slot));
-#endif
+        evaluate(ARGUMENTS, runs[b], aligned, &values[b]);
+        take(zero, &tally, depth + b, &values[b]);
       }
     }
+#endif
+    ROLLED for (; depth < DEPTH && depth * pitch < left; depth++) {
+      Run run = {top + depth * pitch, left - depth * pitch};
+      bool full = run.left >= WIDTH, whole = aligned && full;
+      Values values;
+      if (whole) {
+        load(ARGUMENTS, run, true, &values);
+      } else {
+        load(ARGUMENTS, run, false, &values);
+      }
+      evaluate(ARGUMENTS, run, whole, &values);
+      if (!full) pad(run, &values);
+      take(zero, &tally, depth, &values);
+    }
 #if ADDITIVE
-    state = merge(zero, state, add_terms(low, high));
+    tally.state = merge(zero, tally.state, add_terms(tally.low, tally.high));
 #endif
   }
 
-  state = merge_team(zero, merge_lanes(zero, state), member, team, 1, shared);
+  State state = merge_team(zero, merge_lanes(zero, tally.state), member, team, 1, shared);
   if (member == 0 && row < rows) {
     write_states(states + states_at + part * rows + row, parts * rows, state, 1);
   }

@@ -24,7 +24,7 @@ use smallvec::SmallVec;
 pub use self::device::Device;
 pub use self::pool::{Block, is_crowded};
 use crate::error::{Result, ensure};
-use crate::ir::{Axis, Leaf, Program};
+use crate::ir::{Axis, Fold, Leaf, Program};
 
 /// A block of device memory. Only the back end that made it knows its type.
 pub type Memory = Arc<dyn Any + Send + Sync>;
@@ -108,7 +108,7 @@ pub trait Backend: Any + Send + Sync {
     fn allocate(&self, bytes: u64) -> Result<Memory>;
 
     /// The number of shares per line that keeps the device busy. A launch may ask for any other.
-    fn parts(&self, axis: Axis, rows: u64, cols: u64) -> u64;
+    fn parts(&self, fold: &Fold, axis: Axis, rows: u64, cols: u64) -> u64;
 
     /// Queueing. Unless it gives [`Launch::Queued`], nothing has changed.
     fn launch(&self, program: &Program, arguments: Arguments) -> Result<Launch>;

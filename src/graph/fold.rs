@@ -33,6 +33,10 @@ impl Lines {
             Axis::Cols => self.cols,
         }
     }
+
+    fn parts(self, fold: &Fold) -> Result<u64> {
+        Ok(self.device.backend()?.parts(fold, self.axis, self.rows, self.cols))
+    }
 }
 
 /// What a reduction left on the device: a state for each share of each line.
@@ -67,9 +71,7 @@ impl Graph {
         operands: &[Value],
         first_pass: bool,
     ) -> Attempt<States> {
-        let Lines { device, axis, rows, cols } = lines;
-        let parts = device.backend()?.parts(axis, rows, cols);
-        self.fold_in(lines, parts, fold, operands, first_pass)
+        self.fold_in(lines, lines.parts(&fold)?, fold, operands, first_pass)
     }
 
     /// Finishes a reduction on the device. Gives each field of the state, one element per line.
@@ -80,9 +82,9 @@ impl Graph {
                 1 => Lines { axis: Axis::Rows, rows: 1, cols: parts, ..states.lines },
                 _ => Lines { axis: Axis::Cols, rows: parts, cols: count, ..states.lines },
             };
-            let wanted = lines.device.backend()?.parts(lines.axis, lines.rows, lines.cols);
-            parts = wanted.min(parts / 2);
-            fields = self.fold_in(lines, parts, states.fold.0.resumed(), &fields, true)?.fields();
+            let fold = states.fold.0.resumed();
+            parts = lines.parts(&fold)?.min(parts / 2);
+            fields = self.fold_in(lines, parts, fold, &fields, true)?.fields();
         }
         Ok(fields)
     }

@@ -15,8 +15,7 @@ impl Graph {
         args: SmallVec<[Value; 3]>,
     ) -> Attempt<Value> {
         let size = self.make_room(domain, Size::of_code(formula.cost), &args)?;
-        let volatile = args.iter().any(|arg| arg.state().volatile);
-        Ok(Value::call(formula, args, size, volatile))
+        Ok(Value::call(formula, args, size))
     }
 
     /// Stores operands, the largest first, until they fit one kernel with `own`. Returns its size.
@@ -117,11 +116,10 @@ fn sliced(value: &Value, range: Range, copies: &mut FxHashMap<*const Node, Value
             leaf(Form::Gather(span.clone(), *walk, [start + shift, *a, *b]))
         }
         Form::Call(formula, args) => {
-            let (formula, args, size, volatile) =
-                (*formula, args.clone(), state.size, state.volatile);
+            let (formula, args, size) = (*formula, args.clone(), state.size);
             drop(state);
             let args = args.iter().map(|arg| sliced(arg, range, copies)).collect();
-            Value::call(formula, args, size, volatile)
+            Value::call(formula, args, size)
         }
     };
     copies.insert(value.id(), copy.clone());

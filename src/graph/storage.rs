@@ -1,6 +1,7 @@
 //! The variables of the graph: a value, and writes to ranges of it that have not run.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_complex::Complex64;
 use parking_lot::Mutex;
@@ -47,6 +48,7 @@ pub struct Storage {
     pub device: &'static Device,
     pub element: Element,
     pub len: u64,
+    pinned: AtomicBool,
     pub(super) state: Mutex<State>,
 }
 
@@ -59,7 +61,6 @@ pub(super) struct State {
     consumed: bool,
     /// Whether it is in `Graph::written`.
     listed: bool,
-    pinned: bool,
 }
 
 impl State {
@@ -85,13 +86,16 @@ impl Storage {
             mirror: Mirror::default(),
             consumed: false,
             listed: false,
-            pinned: false,
         });
-        Ok(Arc::new(Self { device, element, len, state }))
+        Ok(Arc::new(Self { device, element, len, pinned: false.into(), state }))
     }
 
     pub fn domain(&self) -> Domain {
         Domain { device: self.device, len: self.len }
+    }
+
+    fn is_pinned(&self) -> bool {
+        self.pinned.load(Relaxed)
     }
 
     pub(super) fn is_consumed(&self) -> bool {
@@ -149,10 +153,10 @@ impl Graph {
         if writes[0].range.len == 0 {
             return Ok(());
         }
-        let pinned = |write: &Write| write.storage.state.lock().pinned;
         if settings::get().fusion == Fusion::Off {
             self.write_now(writes, Reason::FusionOff)
-        } else if writes.iter().any(|write| write.value.state().volatile || pinned(write)) {
+        } else if writes.iter().any(|write| write.value.is_volatile() || write.storage.is_pinned())
+        {
             self.write_now(writes, Reason::Pin)
         } else {
             writes.iter().for_each(|write| self.record(write));
@@ -165,7 +169,7 @@ impl Graph {
         state.mirror.clear();
         state.consumed = false;
         state.patches.retain(|(patch, _)| !range.contains(*patch));
-        if range.len == storage.len && !state.pinned {
+        if range.len == storage.len && !storage.is_pinned() {
             state.base = value.clone();
         } else {
             state.patches.push((range, value.clone()));
@@ -181,7 +185,7 @@ impl Graph {
             && value.holders() == 1
         {
             let state = &mut *storage.state.lock();
-            if state.pinned || range.len < storage.len {
+            if storage.is_pinned() || range.len < storage.len {
                 self.write_back(storage, state)?;
                 self.apply_patches(storage, state, why)?;
                 self.overwrite(storage.domain(), &mut state.base, *range, value, why)?;
@@ -198,7 +202,7 @@ impl Graph {
         writes.iter().for_each(|write| self.record(write));
         for Write { storage, .. } in writes.iter() {
             let state = &mut *storage.state.lock();
-            if state.pinned {
+            if storage.is_pinned() {
                 // The call has taken effect. If this fails, the storage's next use tries again.
                 let _ = self.apply_patches(storage, state, why);
             }
@@ -244,7 +248,7 @@ impl Graph {
         };
         span.buffer.pin();
         state.base = Value::stored(span, storage.element);
-        state.pinned = true;
+        storage.pinned.store(true, Relaxed);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Expressions: shared nodes whose leaves hold buffers.
 
 use std::ops::Add;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use num_complex::Complex64;
@@ -16,6 +17,8 @@ pub struct Value(pub(super) Arc<Node>);
 
 pub(super) struct Node {
     element: Element,
+    /// Outside the lock, since every recorded call asks for it.
+    volatile: AtomicBool,
     /// Never contended: only the holder of the graph looks inside.
     state: Mutex<State>,
 }
@@ -26,8 +29,6 @@ pub(super) struct State {
     pub size: Size,
     /// Whether it was computed once already, and not stored.
     pub used: bool,
-    /// Whether it reads pinned memory, and so may not be left pending.
-    pub volatile: bool,
     /// The other result of its call, which is stored by the same launch.
     pub twin: Weak<Node>,
 }
@@ -60,6 +61,10 @@ impl Form {
             Self::Stored(span) | Self::Gather(span, ..) => Some(span),
             _ => None,
         }
+    }
+
+    fn is_pinned(&self) -> bool {
+        self.span().is_some_and(|span| span.buffer.is_pinned())
     }
 
     /// The size of this node alone.
@@ -108,28 +113,23 @@ impl Add for Size {
 
 impl State {
     fn new(element: Element, form: Form) -> Self {
-        let volatile = form.span().is_some_and(|span| span.buffer.is_pinned());
-        Self { size: form.size(element), form, used: false, volatile, twin: Weak::new() }
+        Self { size: form.size(element), form, used: false, twin: Weak::new() }
     }
 }
 
 impl Value {
     pub(super) fn new(element: Element, form: Form) -> Self {
         let buffer = form.span().map(|span| span.buffer.clone());
-        let value = Self(Arc::new(Node { element, state: Mutex::new(State::new(element, form)) }));
+        let (volatile, state) = (form.is_pinned().into(), State::new(element, form).into());
+        let value = Self(Arc::new(Node { element, volatile, state }));
         buffer.inspect(|buffer| buffer.add_reader(&value));
         value
     }
 
-    pub(super) fn call(
-        formula: Interned<Formula>,
-        args: SmallVec<[Value; 3]>,
-        size: Size,
-        volatile: bool,
-    ) -> Self {
-        let element = formula.result;
-        let state = State { size, volatile, ..State::new(element, Form::Call(formula, args)) };
-        Self(Arc::new(Node { element, state: Mutex::new(state) }))
+    pub(super) fn call(formula: Interned<Formula>, args: SmallVec<[Value; 3]>, size: Size) -> Self {
+        let (element, volatile) = (formula.result, args.iter().any(Self::is_volatile).into());
+        let state = State { size, ..State::new(element, Form::Call(formula, args)) }.into();
+        Self(Arc::new(Node { element, volatile, state }))
     }
 
     pub fn scalar(value: Complex64, element: Element) -> Self {
@@ -176,6 +176,11 @@ impl Value {
         Arc::strong_count(&self.0)
     }
 
+    /// Whether it reads pinned memory, and so may not be left pending.
+    pub(super) fn is_volatile(&self) -> bool {
+        self.0.volatile.load(Relaxed)
+    }
+
     pub(super) fn is_call(&self) -> bool {
         matches!(self.state().form, Form::Call(..))
     }
@@ -191,6 +196,7 @@ impl Value {
     /// From now on it is held in another way. The caller takes it off its old buffer's readers.
     pub(super) fn become_(&self, form: Form) {
         form.span().inspect(|span| span.buffer.add_reader(self));
+        self.0.volatile.store(form.is_pinned(), Relaxed);
         let old = std::mem::replace(&mut *self.state(), State::new(self.element(), form));
         drop(old);
     }

@@ -74,6 +74,8 @@ pub struct Fold {
     pub lift: Code,
     /// From two states to one.
     pub merge: Code,
+    /// A cheaper `merge` for states of consecutive elements, if the first is not neutral or both are.
+    pub append: Option<Code>,
     /// The state that merging leaves out.
     pub neutral: Vec<f64>,
     /// Whether the fold is a sum, so that the terms of up to [`Fold::PLAIN_TERMS`] elements may be
@@ -102,6 +104,7 @@ impl Fold {
                 precision: self.precision,
                 lift: trace(&vec![self.precision; self.fields()], <[_]>::to_vec),
                 merge: self.merge.clone(),
+                append: None,
                 neutral: self.neutral.clone(),
                 additive: false,
             })))

@@ -26,13 +26,15 @@ pub const CANDIDATE: usize = 3;
 const fn located(candidates: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
     Reducer::new(
         candidates,
-        |a, b| {
-            let pairs = a.chunks(CANDIDATE).zip(b.chunks(CANDIDATE));
-            pairs.flat_map(|(a, b)| winner(a, b, |a, b| a[2].ge(b[2]))).collect()
-        },
+        |a, b| pairs(a, b).flat_map(|(a, b)| winner(a, b, by_key)).collect(),
         |fields| [f64::INFINITY, 0.0, f64::NEG_INFINITY].repeat(fields / CANDIDATE),
         false,
     )
+    .appending(|a, b| pairs(a, b).flat_map(|(a, b)| pick(holds(a, b, by_key), a, b)).collect())
+}
+
+fn pairs<'a>(a: &'a [Real], b: &'a [Real]) -> impl Iterator<Item = (&'a [Real], &'a [Real])> {
+    a.chunks(CANDIDATE).zip(b.chunks(CANDIDATE))
 }
 
 pub static MAX_AT: Reducer = located(|x| Some(candidate(x[1], &[x[0].real()?])));
@@ -45,7 +47,7 @@ pub static MAX_MIN_AT: Reducer =
 const fn located_complex(candidate: fn(&[Number]) -> Option<Vec<Real>>) -> Reducer {
     Reducer::new(
         candidate,
-        |a, b| winner(a, b, |a, b| a[2].gt(b[2]) | (a[2].eq(b[2]) & a[3].ge(b[3]))),
+        |a, b| winner(a, b, by_modulus_and_phase),
         |_| vec![f64::INFINITY, 0.0, f64::NEG_INFINITY, f64::NEG_INFINITY, 0.0, 0.0],
         false,
     )
@@ -63,10 +65,27 @@ fn polar(z: Complex, position: Number, sign: f64) -> Vec<Real> {
     candidate(position, &[modulus * sign, z.phase() * sign, z.re, z.im])
 }
 
+/// Whether one candidate is at least another.
+type Order = fn(&[Real], &[Real]) -> Mask;
+
+fn by_key(a: &[Real], b: &[Real]) -> Mask {
+    a[2].ge(b[2])
+}
+
+fn by_modulus_and_phase(a: &[Real], b: &[Real]) -> Mask {
+    a[2].gt(b[2]) | (a[2].eq(b[2]) & a[3].ge(b[3]))
+}
+
 /// The earlier candidate wins if it is NaN or at least the other.
-fn winner(a: &[Real], b: &[Real], at_least: fn(&[Real], &[Real]) -> Mask) -> Vec<Real> {
-    let holds = |a: &[Real], b: &[Real]| a[2].is_nan() | at_least(a, b);
+fn holds(earlier: &[Real], later: &[Real], at_least: Order) -> Mask {
+    earlier[2].is_nan() | at_least(earlier, later)
+}
+
+fn winner(a: &[Real], b: &[Real], order: Order) -> Vec<Real> {
     let earlier = ((a[0] - b[0]) + (a[1] - b[1])).lt(0.0);
-    let wins = (earlier & holds(a, b)) | !(earlier | holds(b, a));
-    a.iter().zip(b).map(|(&a, &b)| wins.select(a, b)).collect()
+    pick((earlier & holds(a, b, order)) | !(earlier | holds(b, a, order)), a, b)
+}
+
+fn pick(first: Mask, a: &[Real], b: &[Real]) -> Vec<Real> {
+    a.iter().zip(b).map(|(&a, &b)| first.select(a, b)).collect()
 }

@@ -142,10 +142,13 @@ impl Prepared {
     }
 }
 
+type Merge = fn(&[Real], &[Real]) -> Vec<Real>;
+
 /// A reduction of a fixed number of operands of one precision: the definition of a [`Fold`].
 pub struct Reducer {
     lift: fn(&[Number]) -> Option<Vec<Real>>,
-    merge: fn(&[Real], &[Real]) -> Vec<Real>,
+    merge: Merge,
+    append: Option<Merge>,
     /// Given the number of terms, which may depend on the operands' kinds.
     neutral: fn(usize) -> Vec<f64>,
     additive: bool,
@@ -155,11 +158,17 @@ pub struct Reducer {
 impl Reducer {
     pub const fn new(
         lift: fn(&[Number]) -> Option<Vec<Real>>,
-        merge: fn(&[Real], &[Real]) -> Vec<Real>,
+        merge: Merge,
         neutral: fn(usize) -> Vec<f64>,
         additive: bool,
     ) -> Self {
-        Self { lift, merge, neutral, additive, folds: Variants::new() }
+        Self { lift, merge, append: None, neutral, additive, folds: Variants::new() }
+    }
+
+    /// With a [`Fold::append`].
+    pub const fn appending(mut self, append: Merge) -> Self {
+        self.append = Some(append);
+        self
     }
 
     /// `None` if the reduction does not take this mix of real and complex operands.
@@ -168,11 +177,14 @@ impl Reducer {
             let precision = operands[0].precision;
             let lift = trace_numbers(operands, self.lift)?;
             let neutral = (self.neutral)(lift.results.len());
-            let merge = trace(&vec![precision; 2 * neutral.len()], |states| {
-                let (left, right) = states.split_at(neutral.len());
-                (self.merge)(left, right)
-            });
-            Some(Fold { precision, lift, merge, neutral, additive: self.additive })
+            let code = |merge: Merge| {
+                trace(&vec![precision; 2 * neutral.len()], |states| {
+                    let (left, right) = states.split_at(neutral.len());
+                    merge(left, right)
+                })
+            };
+            let (merge, append) = (code(self.merge), self.append.map(code));
+            Some(Fold { precision, lift, merge, append, neutral, additive: self.additive })
         })
     }
 }

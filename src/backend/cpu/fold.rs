@@ -40,7 +40,8 @@ pub fn merge_routine(fold: Interned<Fold>) -> Arc<Routine> {
 pub fn merge_states(fold: Interned<Fold>, states: &[u8], parts: usize) -> Vec<f64> {
     let size = fold.precision.bytes() as usize;
     assert!(states.len() / size / fold.fields() >= parts, "states are missing");
-    let width = parts.clamp(1, block_len(fold.precision));
+    // Blocks of one length leave the fewest lanes to pad.
+    let width = parts.div_ceil(parts.div_ceil(block_len(fold.precision)).max(1)).max(1);
     let routine = merge_routine(fold);
     let mut folder = Folder::new(&fold, &routine, Simd::best(), width);
     // SAFETY: the folder is `width` wide, and the states read are within `states`. They are copied
@@ -49,8 +50,13 @@ pub fn merge_states(fold: Interned<Fold>, states: &[u8], parts: usize) -> Vec<f6
         for first in (0..parts).step_by(width) {
             let field = |field| states[(field * parts + first) * size..].as_ptr().cast_mut();
             let fields: Bank = (0..fold.fields()).map(field).collect();
-            pad(&fold, &fields, &folder.staged, width.min(parts - first), width);
-            folder.lanes.absorb(&folder.staged, width);
+            let len = width.min(parts - first);
+            if mem::take(&mut folder.lanes.empty) {
+                pad(&fold, &fields, &folder.lanes.total, len, width);
+            } else {
+                pad(&fold, &fields, &folder.staged, len, width);
+                folder.lanes.absorb(&folder.staged, width);
+            }
         }
         let fields = folder.finish(width, 1).iter();
         fields

@@ -33,7 +33,7 @@ use self::simd::Simd;
 use super::signal::{Operands, Task};
 use super::{Arguments, Backend, Launch, Memory, Place, threads, walk};
 use crate::error::{Result, ensure};
-use crate::ir::{Axis, Precision, Program};
+use crate::ir::{Axis, Fold, Precision, Program};
 
 /// How many elements a primitive handles at a time. Fewer cost more to interpret; with more, the
 /// processor's prefetcher falls idle while a block is being worked on.
@@ -125,7 +125,7 @@ impl Backend for Cpu {
         self.heap.allocate(bytes)
     }
 
-    fn parts(&self, axis: Axis, rows: u64, cols: u64) -> u64 {
+    fn parts(&self, _: &Fold, axis: Axis, rows: u64, cols: u64) -> u64 {
         tiling::parts(axis, rows, cols)
     }
 

@@ -39,7 +39,7 @@ use self::transfer::Transfers;
 use super::signal::{Operands, Task};
 use super::{Arguments, Backend, Launch, Memory, Place};
 use crate::error::{Result, Status};
-use crate::ir::{Axis, Program};
+use crate::ir::{Axis, Fold, Program};
 use crate::process::settings::{self, Fusion};
 
 struct OpenCl {
@@ -104,8 +104,8 @@ impl Backend for OpenCl {
         Ok(Arc::new(self.context.allocate(bytes)?))
     }
 
-    fn parts(&self, axis: Axis, rows: u64, cols: u64) -> u64 {
-        self.fuser.style.parts(axis, rows, cols)
+    fn parts(&self, fold: &Fold, axis: Axis, rows: u64, cols: u64) -> u64 {
+        self.fuser.style.parts(fold, axis, rows, cols)
     }
 
     fn launch(&self, program: &Program, arguments: Arguments) -> Result<Launch> {

@@ -1,7 +1,7 @@
 //! How work is cut up among work items. `kernels/common.cl` explains the words.
 
 use super::listing::Traits;
-use crate::ir::{Axis, Element, Flat, Leaf};
+use crate::ir::{Axis, Element, Flat, Fold, Leaf};
 
 /// What one access should move on a GPU.
 const PIECE_BYTES: u64 = 16;
@@ -25,8 +25,7 @@ const STRIP_ITEMS: u64 = 32;
 pub struct Style {
     pub lanes: u64,
     pub group: u64,
-    /// The work-groups that keep it busy.
-    busy_groups: u64,
+    units: u64,
 }
 
 /// The shape of one kernel.
@@ -52,16 +51,27 @@ fn power_of_two_within(n: u64) -> u64 {
     1 << n.max(1).ilog2()
 }
 
+/// Registers limit a GPU's unit to 2, 3, 4 or 6 groups at a time, and 12 is a whole number of turns
+/// for each. A large state costs more to merge, on the device and the host, than that gains.
+fn row_groups_per_unit(fold: &Fold) -> u64 {
+    if fold.fields() <= 2 { 12 } else { 4 }
+}
+
 impl Style {
     pub fn of(traits: &Traits) -> Self {
-        let busy_groups = GROUPS_PER_UNIT * traits.compute_units;
+        let units = traits.compute_units;
         if traits.is_cpu {
             // These compilers vectorise built-in functions only when given vector types.
-            return Self { lanes: 8, group: 1, busy_groups };
+            return Self { lanes: 8, group: 1, units };
         }
         let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
         let group = power_of_two_within(most as u64).min(GPU_GROUP);
-        Self { lanes: 1, group, busy_groups }
+        Self { lanes: 1, group, units }
+    }
+
+    /// The work-groups that keep it busy.
+    fn busy_groups(self) -> u64 {
+        GROUPS_PER_UNIT * self.units
     }
 
     /// Fixed, since the order of merging depends on it.
@@ -104,11 +114,11 @@ impl Style {
     /// The runs that each item of a fold along rows should get at least. Little data is done
     /// sooner if it is spread thinly.
     fn depth(self, len: u64) -> u64 {
-        let thin = len / (self.busy_groups / DEPTH * self.group * self.fold_width());
+        let thin = len / (self.busy_groups() / DEPTH * self.group * self.fold_width());
         if self.lanes > 1 { CPU_PASSES } else { power_of_two_within(thin).min(DEPTH) }
     }
 
-    pub fn parts(self, axis: Axis, rows: u64, cols: u64) -> u64 {
+    pub fn parts(self, fold: &Fold, axis: Axis, rows: u64, cols: u64) -> u64 {
         let Teams { size, groups, .. } = self.teams(axis, rows, cols, 1);
         let most = match axis {
             Axis::Rows => cols / (size * self.depth(rows * cols) * self.fold_width()),
@@ -121,7 +131,11 @@ impl Style {
             Axis::Rows => cols.div_ceil(MOST_CPU_RUNS * self.fold_width()),
             Axis::Cols => rows.div_ceil(MOST_CPU_RUNS),
         };
-        (self.busy_groups / groups).min(most).max(fewest)
+        let wanted = match axis {
+            Axis::Rows if self.lanes == 1 => self.units * row_groups_per_unit(fold),
+            _ => self.busy_groups(),
+        };
+        (wanted / groups).min(most).max(fewest)
     }
 
     pub fn teams(self, axis: Axis, rows: u64, cols: u64, parts: u64) -> Teams {
@@ -131,7 +145,7 @@ impl Style {
                 let (share, step) =
                     (cols.div_ceil(parts), self.depth(rows * cols).min(DEPTH) * width);
                 // With many rows, small teams spend less of their time merging.
-                let enough = (self.busy_groups * self.group).div_ceil(rows * parts);
+                let enough = (self.busy_groups() * self.group).div_ceil(rows * parts);
                 let size = power_of_two_within(share / step).min(self.group);
                 let size = size.min(enough.next_power_of_two().max(STRIP_ITEMS));
                 let share = share.next_multiple_of(size * step);

@@ -13,7 +13,7 @@ fn sum(precision: Precision) -> Interned<Fold> {
         vec![high, s[1] + s[3] + ((s[0] - (high - share)) + (s[2] - share))]
     });
     let lift = trace(&[precision; 3], |x| vec![x[0]]);
-    intern(Fold { precision, lift, merge, neutral: vec![0.0; 2], additive: true })
+    intern(Fold { precision, lift, merge, append: None, neutral: vec![0.0; 2], additive: true })
 }
 
 /// The greatest value, and the first position that has it.
@@ -24,7 +24,7 @@ fn arg_max(precision: Precision) -> Interned<Fold> {
     });
     let lift = trace(&[precision; 3], |x| vec![x[0], x[2]]);
     let neutral = vec![f64::NEG_INFINITY, f64::INFINITY];
-    intern(Fold { precision, lift, merge, neutral, additive: false })
+    intern(Fold { precision, lift, merge, append: None, neutral, additive: false })
 }
 
 /// Folds values and their positions, and gives the final state of each line.
@@ -106,7 +106,7 @@ fn each_element_is_folded_once_into_its_own_line() {
                 let k = *line.iter().min_by_key(|&&k| -data[k] as i32).unwrap();
                 vec![data[k], k as f64]
             };
-            let natural = device.parts(axis, rows as u64, cols as u64) as usize;
+            let natural = device.parts(&sum, axis, rows as u64, cols as u64) as usize;
             for parts in [natural, 3, if lines.len() == 1 { 2001 } else { 8 }] {
                 let case =
                     format!("{axis:?} of {rows} by {cols} in {parts} parts on {}", device.name);
@@ -125,7 +125,7 @@ fn a_long_single_sum_is_accurate_and_the_same_every_time() {
     let data: Vec<f64> = (0..1_000_003).map(|_| random.f32().into()).collect();
     let (fold, len) = (sum(Single), data.len());
     let run = |device: &Rig| {
-        let parts = device.parts(Axis::Rows, 1, len as u64) as usize;
+        let parts = device.parts(&fold, Axis::Rows, 1, len as u64) as usize;
         reduce(device, fold, Axis::Rows, &data, len, parts).remove(0)
     };
     let first = run(devices().next().unwrap());
@@ -142,7 +142,14 @@ fn the_order_of_merging_depends_on_neither_the_program_nor_alignment() {
     let mut random = fastrand::Rng::with_seed(9);
     let (lift, merge) =
         (trace(&[Single], <[_]>::to_vec), trace(&[Single; 2], |s| vec![s[0] + s[1]]));
-    let fold = intern(Fold { precision: Single, lift, merge, neutral: vec![0.0], additive: true });
+    let fold = intern(Fold {
+        precision: Single,
+        lift,
+        merge,
+        append: None,
+        neutral: vec![0.0],
+        additive: true,
+    });
     // So long that it is given a kernel of another shape, and yet it changes nothing.
     let detour = formula(&[Single], |x| vec![(0..100).fold(x[0], |x, _| -x)]);
     for (device, axis) in devices().flat_map(|d| [(d, Axis::Rows), (d, Axis::Cols)]) {
@@ -151,7 +158,7 @@ fn the_order_of_merging_depends_on_neither_the_program_nor_alignment() {
             Program { reduction: reduction(0), stores: smallvec![], ..copying(load(Single)) };
         let fused = Program { reduction: reduction(1), ..program(&[load(Single)], detour) };
         for (rows, cols) in [(1, 70_001), (300, 260), (2000, 12)] {
-            let (len, parts) = ((rows * cols) as usize, device.parts(axis, rows, cols));
+            let (len, parts) = ((rows * cols) as usize, device.parts(&fold, axis, rows, cols));
             let reals = (parts * if axis == Axis::Rows { rows } else { cols }) as usize;
             let data: Vec<f64> = (0..=len).map(|_| random.f64() - 0.5).collect();
             let states = |program, input: Place, outputs: &[&Place]| {

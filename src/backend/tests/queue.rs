@@ -67,8 +67,14 @@ fn unsound_arguments_are_refused_and_change_nothing() {
         };
         let (lift, merge) =
             (trace(&[Double], <[_]>::to_vec), trace(&[Double; 2], |s| vec![s[0] + s[1]]));
-        let fold =
-            intern(Fold { precision: Double, lift, merge, neutral: vec![0.0], additive: true });
+        let fold = intern(Fold {
+            precision: Double,
+            lift,
+            merge,
+            append: None,
+            neutral: vec![0.0],
+            additive: true,
+        });
         let reduction = Some(Reduction { fold, operands: smallvec![0], axis: Axis::Rows });
         let summing = Program { stores: smallvec![], reduction, ..copying(load(Double)) };
         let reduce = |rows, cols, parts, states: &Place| {

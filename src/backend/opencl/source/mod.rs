@@ -4,7 +4,7 @@ mod code;
 
 use self::code::{constant, real, statements, suffix};
 use super::shape::{DEPTH, Shape};
-use crate::ir::{Axis, Element, Flat, Fold, Leaf, Precision, Reg, Walk};
+use crate::ir::{Axis, Code, Element, Flat, Fold, Leaf, Precision, Reg, Walk};
 
 macro_rules! file {
     ($name:literal) => {
@@ -40,11 +40,11 @@ pub fn generate(flat: &Flat, shape: Shape, rounds_correctly: bool) -> String {
         templates += file!("random");
     }
     if uses(Precision::Single) {
-        text.extend([file!("single"), &templates]);
+        text.extend([file!("single"), &templates, file!("nvidia/single")]);
         text.extend((!rounds_correctly).then_some(file!("rounding")));
     }
     if uses(Precision::Double) {
-        text.extend([file!("double"), &templates]);
+        text.extend([file!("double"), &templates, file!("nvidia/double")]);
     }
     text += &Pieces::of(flat).functions(flat, rounds_correctly);
     text += file!("evaluate");
@@ -202,16 +202,24 @@ fn fold_functions(fold: &Fold, rounds_correctly: bool) -> String {
         format!("  State state;\n{}  return state;\n", set.collect::<String>())
     };
     let neutral = state(fold.neutral.iter().map(|&x| constant(fold.precision, x)).collect());
-    let merged = state(fold.merge.results.iter().map(|reg| format!("r{reg}")).collect());
     let fields = |state| (0..fold.fields()).map(move |n| format!("{state}.field[{n}]"));
     let params: Vec<String> = fields("a").chain(fields("b")).collect();
     let (real, suffix) = (real(fold.precision), suffix(fold.precision));
-    let merge = statements(&fold.merge, &params, rounds_correctly);
+    let body = |code: &Code| {
+        let results = code.results.iter().map(|reg| format!("r{reg}"));
+        statements(code, &params, rounds_correctly) + &state(results.collect())
+    };
+    let append = match &fold.append {
+        Some(code) => body(code),
+        None => "  return merge(zero, a, b);\n".into(),
+    };
+    let merge = body(&fold.merge);
     format!(
         "\n{defines}#define OF_FIELD(name) name##_{suffix}\n\
          typedef {real} Field;\ntypedef pack_{suffix} FieldPack;\n\
          typedef struct {{\n  FieldPack field[FIELDS];\n}} State;\n\n\
          INLINE State neutral(void) {{\n{neutral}}}\n\n\
-         INLINE State merge(int zero, State a, State b) {{\n{merge}{merged}}}\n\n"
+         INLINE State merge(int zero, State a, State b) {{\n{merge}}}\n\n\
+         INLINE State append(int zero, State a, State b) {{\n{append}}}\n\n"
     )
 }
