@@ -89,12 +89,10 @@ static void work_groups_may_be_small(void) {
   run_workload();
 }
 
-static void a_kernel_may_allow_too_small_a_group(void) {
+static void a_kernel_may_allow_fewer_items_than_its_device(void) {
   Shim *shim = use_shim();
-  shim->as_gpu = true, shim->kernel_group = 16;
-  ClvHandle a = uploaded(4, 1);
-  FAILS(Sum_All(a, &(double){0}), CLV_UNSUPPORTED, "but gets 16");
-  CHECK(is_filled(a, 4, 1));
+  shim->as_gpu = true, shim->kernel_group = 24;
+  run_workload();
 }
 
 /* One driver cuts long loops short, and says nothing. */
@@ -116,7 +114,7 @@ const Test LIMIT_TESTS[] = {
     TEST(objects_are_counted, ANY_DEVICE),
     TEST(kernels_and_their_arguments_are_bounded, OPENCL),
     TEST(work_groups_may_be_small, OPENCL),
-    TEST(a_kernel_may_allow_too_small_a_group, OPENCL),
+    TEST(a_kernel_may_allow_fewer_items_than_its_device, OPENCL),
     TEST(long_rows_and_columns_are_summed_to_their_end, OPENCL),
     {0},
 };

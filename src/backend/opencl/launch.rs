@@ -19,6 +19,7 @@ const MOST_ITEMS: u64 = 1 << 30;
 /// The kernel of a program.
 pub struct Fused {
     pub kernel: Kernel,
+    pub style: Style,
     pub shape: Shape,
 }
 
@@ -36,7 +37,6 @@ impl Fused {
     pub fn launch(
         &self,
         context: &Context,
-        style: Style,
         program: &Program,
         arguments: &Arguments,
     ) -> Result<()> {
@@ -52,7 +52,7 @@ impl Fused {
         }
         let groups = match program.reduction.as_ref().zip(arguments.folding.as_ref()) {
             Some((reduction, folding)) => {
-                binding.fold(style, &reduction.fold, reduction.axis, folding)?
+                binding.fold(self.style, &reduction.fold, reduction.axis, folding)?
             }
             None => {
                 let whole_end =

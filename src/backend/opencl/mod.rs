@@ -27,7 +27,7 @@ use parking_lot::Mutex;
 
 use self::budget::{Budget, Verdict};
 use self::cache::{Cache, compile, only_kernel};
-use self::compiler::Build;
+use self::compiler::{Build, Built};
 use self::context::Context;
 use self::launch::Fused;
 use self::listing::Traits;
@@ -38,8 +38,8 @@ use self::signal::Steps;
 use self::transfer::Transfers;
 use super::signal::{Operands, Task};
 use super::{Arguments, Backend, Launch, Memory, Place};
-use crate::error::{Result, Status};
-use crate::ir::{Axis, Fold, Program};
+use crate::error::{Result, Status, error};
+use crate::ir::{Axis, Flat, Fold, Program};
 use crate::process::settings::{self, Fusion};
 
 struct OpenCl {
@@ -77,25 +77,38 @@ impl Fuser {
 
     fn build(self, program: Program, verdict: Verdict) -> Result<()> {
         let (flat, fused) = (program.flatten(), program.is_fused());
-        let shape = self.style.shape(&flat);
-        let source = source::generate(&flat, shape, self.context.traits.rounds_correctly);
-        let build = Build::exact(self.context, &source);
-        let finish = |built| Ok(Fused { kernel: only_kernel(built)?, shape });
         if verdict == Verdict::LoadOnly {
-            let Some(built) = build.load() else {
+            let load = |build: &Build| build.load().ok_or_else(|| error!(BuildFailed, "a miss"));
+            let Ok(kernel) = self.fitted(&flat, load) else {
                 self.budget.lock().missed(program);
                 return Ok(());
             };
-            return self.kernels.fill(program, || finish(built));
+            return self.kernels.fill(program, || Ok(kernel));
         }
-        let compile = || {
-            let (start, built) = (Instant::now(), compile(&build));
+        let compile = |build: &Build| {
+            let (start, built) = (Instant::now(), compile(build));
             if fused {
                 self.budget.lock().spend(start.elapsed(), Instant::now());
             }
             built
         };
-        self.kernels.fill(program, || finish(build.load().map_or_else(compile, Ok)?))
+        let obtain = |build: &Build| build.load().map_or_else(|| compile(build), Ok);
+        self.kernels.fill(program, || self.fitted(&flat, obtain))
+    }
+
+    /// Only a kernel that is built tells how large its groups may be, so this may take two builds.
+    fn fitted(self, flat: &Flat, obtain: impl Fn(&Build) -> Result<Built>) -> Result<Fused> {
+        let mut style = self.style;
+        loop {
+            let shape = style.shape(flat);
+            let source = source::generate(flat, shape, self.context.traits.rounds_correctly);
+            let kernel = only_kernel(obtain(&Build::exact(self.context, &source))?)?;
+            let allowed = style.within(kernel.max_group);
+            if allowed.group == style.group {
+                return Ok(Fused { kernel, style, shape });
+            }
+            style = allowed;
+        }
     }
 }
 
@@ -112,7 +125,7 @@ impl Backend for OpenCl {
         self.context.queue.ensure_alive()?;
         let fuser = self.fuser;
         if let Some(fused) = fuser.kernels.get(program) {
-            fused.launch(self.context, fuser.style, program, &arguments)?;
+            fused.launch(self.context, program, &arguments)?;
             return Ok(Launch::Queued);
         }
         Ok(match fuser.verdict(program) {

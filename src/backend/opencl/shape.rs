@@ -15,12 +15,13 @@ const GPU_GROUP: u64 = 256;
 const GROUPS_PER_UNIT: u64 = 8;
 /// On a CPU a work-group is one item, which takes this many runs.
 const CPU_PASSES: u64 = 1024;
-/// The most runs that one item of a fold takes there.
-const MOST_CPU_RUNS: u64 = 2 * CPU_PASSES;
+/// The most runs that one item of a fold takes. Mesa's llvmpipe silently ends a work item's loops
+/// after 65535 passes in all.
+const MOST_RUNS: u64 = 2048;
 /// The fewest items of a fold that should read side by side.
 const STRIP_ITEMS: u64 = 32;
 
-/// What all of a device's kernels have in common.
+/// What a device's kernels have in common, unless one needs smaller groups.
 #[derive(Clone, Copy)]
 pub struct Style {
     pub lanes: u64,
@@ -60,13 +61,17 @@ fn row_groups_per_unit(fold: &Fold) -> u64 {
 impl Style {
     pub fn of(traits: &Traits) -> Self {
         let units = traits.compute_units;
-        if traits.is_cpu {
+        if traits.wants_vectors {
             // These compilers vectorise built-in functions only when given vector types.
             return Self { lanes: 8, group: 1, units };
         }
         let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
-        let group = power_of_two_within(most as u64).min(GPU_GROUP);
-        Self { lanes: 1, group, units }
+        Self { lanes: 1, group: GPU_GROUP, units }.within(most)
+    }
+
+    /// With groups of at most so many items.
+    pub fn within(self, items: usize) -> Self {
+        Self { group: self.group.min(power_of_two_within(items as u64)), ..self }
     }
 
     /// The work-groups that keep it busy.
@@ -125,11 +130,9 @@ impl Style {
             // Each part more costs a state for every column, so these should be long.
             Axis::Cols => rows / (size * DEPTH * if self.lanes > 1 { CPU_PASSES } else { DEPTH }),
         };
-        // Mesa's llvmpipe silently ends a work item's loops after 65535 passes in all.
         let fewest = match axis {
-            _ if self.lanes == 1 => 1,
-            Axis::Rows => cols.div_ceil(MOST_CPU_RUNS * self.fold_width()),
-            Axis::Cols => rows.div_ceil(MOST_CPU_RUNS),
+            Axis::Rows => cols.div_ceil(size * MOST_RUNS * self.fold_width()),
+            Axis::Cols => rows.div_ceil(size * MOST_RUNS),
         };
         let wanted = match axis {
             Axis::Rows if self.lanes == 1 => self.units * row_groups_per_unit(fold),

@@ -83,16 +83,12 @@ impl<'a> Matrix<'a> {
         if !self.thorough {
             return Ok(sh.cmd(&self.host).args(BRIEF).run()?);
         }
-        let mut rust_tests = self.cargo_test("*");
         if has_doubles {
             sh.cmd(&self.c_tests).run()?;
             self.primitives().run()?;
-        } else {
-            // Rusticl spends minutes on the kernels of the seventh.
-            rust_tests = rust_tests.env("CLVEC_TEST_PROGRAMS", "6");
         }
         sh.cmd(&self.host).args(THOROUGH).run()?;
-        Ok(rust_tests.run()?)
+        Ok(self.cargo_test("*").run()?)
     }
 
     /// The default is then the built-in device, and asking for another is an error.
