@@ -1,5 +1,5 @@
 // What every generated kernel starts with. The host defines before it:
-//   LANES          elements in a `pack`, the type that formulas compute with: 1, or 8 on a CPU
+//   LANES          elements in a `pack`, the type that formulas compute with: 1, or 8 on most CPUs
 //   RUN            packs in a run, the elements that a work item moves at once
 //   BATCH          runs that an item loads before it computes any
 //   PASSES         batches that an item takes, if the kernel folds nothing

@@ -20,9 +20,9 @@ pub struct Traits {
     pub device: Id,
     /// Tells its binaries from those of any other device or driver.
     pub identity: String,
-    /// Whether it is a CPU on which one work item fills the SIMD lanes. Mesa's runs an item in each
-    /// lane, as a GPU does.
-    pub wants_vectors: bool,
+    pub is_cpu: bool,
+    /// Whether vector types become SIMD. Mesa only repeats the code for each lane.
+    pub has_vectors: bool,
     pub shares_memory: bool,
     pub compute_units: u64,
     pub max_group: usize,
@@ -129,8 +129,8 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         platform,
         device,
         identity: format!("{} {texts:?}", platform_text(platform, cl::CL_PLATFORM_VERSION)?),
-        wants_vectors: kind == DeviceKind::Cpu
-            && value::<u32>(device, cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
+        is_cpu: kind == DeviceKind::Cpu,
+        has_vectors: value::<u32>(device, cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
         shares_memory: kind == DeviceKind::Cpu || flag(device, cl::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
         compute_units: value::<u32>(device, cl::CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1).into(),
         max_group: value(device, cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,

@@ -24,6 +24,7 @@ const STRIP_ITEMS: u64 = 32;
 /// What a device's kernels have in common, unless one needs smaller groups.
 #[derive(Clone, Copy)]
 pub struct Style {
+    is_cpu: bool,
     pub lanes: u64,
     pub group: u64,
     units: u64,
@@ -61,12 +62,13 @@ fn row_groups_per_unit(fold: &Fold) -> u64 {
 impl Style {
     pub fn of(traits: &Traits) -> Self {
         let units = traits.compute_units;
-        if traits.wants_vectors {
+        if traits.is_cpu {
             // These compilers vectorise built-in functions only when given vector types.
-            return Self { lanes: 8, group: 1, units };
+            let lanes = if traits.has_vectors { 8 } else { 1 };
+            return Self { is_cpu: true, lanes, group: 1, units };
         }
         let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
-        Self { lanes: 1, group: GPU_GROUP, units }.within(most)
+        Self { is_cpu: false, lanes: 1, group: GPU_GROUP, units }.within(most)
     }
 
     /// With groups of at most so many items.
@@ -81,7 +83,7 @@ impl Style {
 
     /// Fixed, since the order of merging depends on it.
     fn fold_run(self) -> u64 {
-        if self.lanes > 1 { 1 } else { 4 }
+        if self.is_cpu { 1 } else { 4 }
     }
 
     fn fold_width(self) -> u64 {
@@ -90,7 +92,7 @@ impl Style {
 
     pub fn shape(self, flat: &Flat) -> Shape {
         let Self { lanes, group, .. } = self;
-        if lanes > 1 {
+        if self.is_cpu {
             return Shape { lanes, group, run: 1, batch: 1, passes: CPU_PASSES };
         }
         let loaded = flat.leaves.iter().copied().filter(|leaf| leaf.has_buffer());
@@ -120,7 +122,7 @@ impl Style {
     /// sooner if it is spread thinly.
     fn depth(self, len: u64) -> u64 {
         let thin = len / (self.busy_groups() / DEPTH * self.group * self.fold_width());
-        if self.lanes > 1 { CPU_PASSES } else { power_of_two_within(thin).min(DEPTH) }
+        if self.is_cpu { CPU_PASSES } else { power_of_two_within(thin).min(DEPTH) }
     }
 
     pub fn parts(self, fold: &Fold, axis: Axis, rows: u64, cols: u64) -> u64 {
@@ -128,14 +130,14 @@ impl Style {
         let most = match axis {
             Axis::Rows => cols / (size * self.depth(rows * cols) * self.fold_width()),
             // Each part more costs a state for every column, so these should be long.
-            Axis::Cols => rows / (size * DEPTH * if self.lanes > 1 { CPU_PASSES } else { DEPTH }),
+            Axis::Cols => rows / (size * DEPTH * if self.is_cpu { CPU_PASSES } else { DEPTH }),
         };
         let fewest = match axis {
             Axis::Rows => cols.div_ceil(size * MOST_RUNS * self.fold_width()),
             Axis::Cols => rows.div_ceil(size * MOST_RUNS),
         };
         let wanted = match axis {
-            Axis::Rows if self.lanes == 1 => self.units * row_groups_per_unit(fold),
+            Axis::Rows if !self.is_cpu => self.units * row_groups_per_unit(fold),
             _ => self.busy_groups(),
         };
         (wanted / groups).min(most).max(fewest)

@@ -25,17 +25,12 @@ fn reopened(traits: Traits) -> &'static OpenCl {
 
 /// Where there is no GPU, a CPU stands in for one that also lacks correct rounding.
 pub fn rigs() -> impl Iterator<Item = Rig> {
-    let has_gpu = devices().any(|(_, backend)| !backend.context.traits.wants_vectors);
-    let wanted =
-        devices().filter(move |(_, backend)| backend.context.traits.wants_vectors != has_gpu);
+    let has_gpu = devices().any(|(_, backend)| !backend.context.traits.is_cpu);
+    let wanted = devices().filter(move |(_, backend)| backend.context.traits.is_cpu != has_gpu);
     wanted.flat_map(|(device, backend)| {
         let (name, traits) = (&device.info.name, backend.context.traits.clone());
-        let plain = Traits {
-            wants_vectors: false,
-            shares_memory: false,
-            rounds_correctly: false,
-            ..traits
-        };
+        let plain =
+            Traits { is_cpu: false, shares_memory: false, rounds_correctly: false, ..traits };
         [
             Rig { name: name.clone(), sort: Sort::OpenCl, backend },
             Rig {
