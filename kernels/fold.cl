@@ -1,6 +1,6 @@
 // What both kinds of fold share. The host has generated `State`, `neutral`, `merge` and `append`,
-// and defined FIELDS, TERMS, ADDITIVE, DEPTH, the types `Field` and `FieldPack`, and OF_FIELD, which
-// names the helpers for their precision.
+// and defined FIELDS, TERMS, ADDITIVE, DEPTH, the types `Field` and `FieldPack`, and OF_FIELD,
+// which names the helpers for their precision.
 
 #define FOLD_PARAMETERS                                                                \
   int aligned, global Field *states, long states_at, long rows, long cols, long parts, \
