@@ -10,7 +10,8 @@
 #define WHOLE (FIRST && LAST)
 
 // Number `at` of a row of `len`. An inverse transform is a forward one between two conjugations.
-INLINE real2 load(global const real *row, uint at, uint len, bool inverse, global const real2 *chirp) {
+INLINE real2 load(global const real *row, uint at, uint len, bool inverse,
+                  global const real2 *chirp) {
     if (CHIRP_IN && at >= len) return (real2)0;
     real2 value;
     if (FROM_REAL) {
@@ -68,9 +69,9 @@ INLINE role role_of(bool along_line) {
 
 KERNEL pass(global const real *restrict in, global real *restrict out,
             global const real2 *restrict tables, ulong in_offset, ulong out_offset, ulong rows,
-            ulong size, ulong done, ulong in_len, ulong out_len, ulong inverse_in, ulong inverse_out,
-            ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits, ulong before,
-            ulong after) {
+            ulong size, ulong done, ulong in_len, ulong out_len, ulong inverse_in,
+            ulong inverse_out, ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits,
+            ulong before, ulong after) {
     local real2 shared[PITCH ? LINES * PITCH : 1];
     global const real2 *twiddles = tables + own_twiddles;
     role reader = role_of(WHOLE), writer = role_of(FIRST);
