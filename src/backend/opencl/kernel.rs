@@ -152,7 +152,7 @@ impl Locked<'_> {
         // A driver may compile now, on a thread of its own. If the program exits meanwhile, the
         // compiler's static objects are destroyed under that thread, and it crashes.
         let mut classes = self.0.classes.lock();
-        if classes.insert(grid.class()) {
+        if self.0.context.traits.always_compiles || classes.insert(grid.class()) {
             queue.await_on_settling();
         }
         if classes.len() > MOST_CLASSES {

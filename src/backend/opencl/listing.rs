@@ -23,6 +23,8 @@ pub struct Traits {
     pub is_cpu: bool,
     /// Whether vector types become SIMD. Mesa only repeats the code for each lane.
     pub has_vectors: bool,
+    /// Whether the driver may run its compiler at every launch, and not only at the first.
+    pub always_compiles: bool,
     pub shares_memory: bool,
     pub compute_units: u64,
     pub max_group: usize,
@@ -131,6 +133,7 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         identity: format!("{} {texts:?}", platform_text(platform, cl::CL_PLATFORM_VERSION)?),
         is_cpu: kind == DeviceKind::Cpu,
         has_vectors: value::<u32>(device, cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
+        always_compiles: platform_text(platform, cl::CL_PLATFORM_NAME)? == "rusticl",
         shares_memory: kind == DeviceKind::Cpu || flag(device, cl::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
         compute_units: value::<u32>(device, cl::CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1).into(),
         max_group: value(device, cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,

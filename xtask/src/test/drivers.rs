@@ -9,7 +9,8 @@ use super::{Context, c, host};
 use crate::tools;
 
 /// The tests of `tests/host` that depend most on the driver.
-const BRIEF: [&str; 3] = [
+const BRIEF: [&str; 4] = [
+    "exit_with_work_pending",
     "long_rows_and_columns_are_summed_to_their_end",
     "signal_handlers_are_the_host_s",
     "single_works_and_double_is_refused",
