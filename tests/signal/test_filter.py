@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from objects import Object, assert_same, digits, empty, noise, result, widened
+from objects import Failure, Object, assert_same, digits, empty, noise, result, widened
 
 KINDS = [("f", "f"), ("F", "f"), ("f", "F"), ("F", "F"), ("d", "d"), ("D", "D")]
 
@@ -40,6 +40,12 @@ def test_a_value_that_is_not_finite_reaches_only_its_own_products(special, opera
     assert_same(result("Convolve_Vec_Vec", *operands), np.convolve(*operands))
 
 
+def test_an_infinite_tap_of_a_long_filter_reaches_only_its_own_products():
+    x, h = (np.abs(digits(n, "f")) + 1 for n in (9000, 7998))
+    h[-1] = np.inf
+    assert_same(result("Convolve_Vec_Vec", x, h), np.convolve(x, h))
+
+
 @pytest.mark.parametrize(("samples", "taps"), KINDS)
 def test_blocks_of_any_lengths_make_one_stream(samples, taps):
     x = digits(30_000, samples)
@@ -52,6 +58,18 @@ def test_blocks_of_any_lengths_make_one_stream(samples, taps):
         assert_same(np.concatenate(blocks), np.convolve(x, h)[: x.size : factor])
         kept = count + x.size % factor
         assert_same(state.read(), np.concatenate([np.zeros(count, samples), x])[-kept:])
+
+
+@pytest.mark.parametrize("count", [2666, 8192])
+def test_many_phases_are_summed_to_their_end_or_refused(count):
+    x, h, state = digits(3 * count, "f"), digits(count, "f"), empty()
+    try:
+        found = result("FIRFilter_Vec_Vec_Vec_Int", x, h, state, count)
+    except Failure as failure:
+        assert "llvmpipe" in str(failure) and count > 8000
+        assert state.read().size == 0
+    else:
+        assert_same(found, np.convolve(x, h)[: x.size : count])
 
 
 def test_a_copy_of_the_state_resumes_the_stream():

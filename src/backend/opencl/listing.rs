@@ -25,6 +25,8 @@ pub struct Traits {
     pub has_vectors: bool,
     /// Whether the driver may run its compiler at every launch, and not only at the first.
     pub always_compiles: bool,
+    /// Whether it silently ends a work item's loops after 65535 passes in all.
+    pub cuts_loops: bool,
     pub shares_memory: bool,
     pub compute_units: u64,
     pub max_group: usize,
@@ -126,6 +128,7 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
         _ => DeviceKind::Accelerator,
     };
+    let name = text(device, cl::CL_DEVICE_NAME)?;
     let single = value::<u64>(device, cl::CL_DEVICE_SINGLE_FP_CONFIG)?;
     let traits = Traits {
         platform,
@@ -134,6 +137,7 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         is_cpu: kind == DeviceKind::Cpu,
         has_vectors: value::<u32>(device, cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
         always_compiles: platform_text(platform, cl::CL_PLATFORM_NAME)? == "rusticl",
+        cuts_loops: name.starts_with("llvmpipe"),
         shares_memory: kind == DeviceKind::Cpu || flag(device, cl::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
         compute_units: value::<u32>(device, cl::CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1).into(),
         max_group: value(device, cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
@@ -147,7 +151,7 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
     };
     let max_allocation: u64 = value(device, cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?;
     let info = DeviceInfo {
-        name: text(device, cl::CL_DEVICE_NAME)?,
+        name,
         kind,
         fp64: text(device, cl::CL_DEVICE_EXTENSIONS)?.split(' ').any(|e| e == "cl_khr_fp64"),
         shares_memory: traits.shares_memory,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use xshell::{Cmd, cmd};
 
-use super::{Context, c, host};
+use super::{Context, c, host, signal};
 use crate::tools;
 
 /// The tests of `tests/host` that depend most on the driver.
@@ -89,7 +89,8 @@ impl<'a> Matrix<'a> {
             self.primitives().run()?;
         }
         sh.cmd(&self.host).args(THOROUGH).run()?;
-        Ok(self.cargo_test("*").run()?)
+        self.cargo_test("*").run()?;
+        Ok(signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles")).run()?)
     }
 
     /// The default is then the built-in device, and asking for another is an error.

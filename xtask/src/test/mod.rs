@@ -71,7 +71,11 @@ const LINUX_SUITES: &[Suite] = &[
 const EXTRA_SUITES: &[Suite] = &[
     Suite { name: "clone", needs: &[], run: packages::demo_in_a_clone },
     Suite { name: "soak", needs: &[Tool::Locales], run: host::soak },
-    Suite { name: "drivers-full", needs: &[Tool::Locales, Tool::Oclgrind], run: drivers::thorough },
+    Suite {
+        name: "drivers-full",
+        needs: &[Tool::Locales, Tool::Oclgrind, Tool::Python],
+        run: drivers::thorough,
+    },
     Suite { name: "fuzz", needs: &[], run: fuzz::run },
     Suite { name: "csharp-full", needs: &[Tool::Dotnet], run: csharp::at_full_size },
     Suite {

@@ -1,10 +1,15 @@
 //! Scans, filters, transforms and random numbers, against NumPy.
 
 use anyhow::Result;
+use xshell::Cmd;
 
 use super::Context;
 
 pub fn run(cx: &Context) -> Result<()> {
     cx.keep_no_binaries();
-    cx.on_each_device(|| cx.python().args(["-m", "pytest", "-q", "tests/signal"]))
+    cx.on_each_device(|| tests(cx))
+}
+
+pub fn tests(cx: &Context) -> Cmd<'_> {
+    cx.python().args(["-m", "pytest", "-q", "tests/signal"])
 }

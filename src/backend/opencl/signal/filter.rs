@@ -4,6 +4,7 @@ use super::script::Script;
 use super::{Key, Limits, definitions, type_name};
 use crate::backend::Place;
 use crate::backend::signal::{Filter, Task};
+use crate::error::{Result, ensure};
 use crate::ir::Element;
 
 /// Adjacent outputs of one work item.
@@ -35,6 +36,17 @@ impl Kernel {
             ("CHUNK", &(RUN * (items / RUN).max(1))),
         ]) + kernel_file!("filter")
     }
+}
+
+/// For llvmpipe's 65535 passes of loops. A work item takes up to 8 for a tap, and 16 for a phase.
+pub fn ensure_short(Filter { taps, factor, .. }: Filter) -> Result<()> {
+    const MOST: u64 = 8000;
+    ensure!(
+        taps + 2 * factor.min(taps) <= MOST,
+        Unsupported,
+        "llvmpipe cuts long loops short, so Taps.Length + 2 * Factor may be at most {MOST}"
+    );
+    Ok(())
 }
 
 pub fn write(

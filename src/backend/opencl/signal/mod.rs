@@ -117,6 +117,9 @@ impl Steps {
             Step::CumSum => scan::write(&mut script, limits, task, [&inputs[0], output])?,
             Step::Transpose => transpose::write(&mut script, limits, task, [&inputs[0], output]),
             Step::Filter(step) => {
+                if self.context.traits.cuts_loops {
+                    filter::ensure_short(step)?;
+                }
                 filter::write(&mut script, limits, task, step, [&inputs[0], &inputs[1], output]);
             }
             Step::Fourier(step) => {
