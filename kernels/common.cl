@@ -6,6 +6,7 @@
 //   GROUP          items in a work-group
 //   SPACING        the distance between the elements of a run that is not `whole`
 //   POSITION_BITS  the bits of a position that its second part holds
+//   CUTS_LOOPS     whether the device cuts long loops short; if so, LANES is 1
 
 #pragma OPENCL FP_CONTRACT OFF
 

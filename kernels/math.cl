@@ -64,7 +64,9 @@ INLINE PACK TYPED(pow)(PACK x, PACK y) { return (PACK)(pow(x.lo, y.lo), pow(x.hi
 INLINE PACK TYPED(fmod)(PACK x, PACK y) { return (PACK)(fmod(x.lo, y.lo), fmod(x.hi, y.hi)); }
 #else
 INLINE PACK TYPED(pow)(PACK x, PACK y) { return pow(x, y); }
+#if !CUTS_LOOPS || PIECE == 2
 INLINE PACK TYPED(fmod)(PACK x, PACK y) { return fmod(x, y); }
+#endif
 #endif
 
 #if LANES == 1

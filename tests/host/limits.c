@@ -108,6 +108,16 @@ static void long_rows_and_columns_are_summed_to_their_end(void) {
   CHECK(is_filled(sums, 2, (float)length));
 }
 
+/* A driver's fmod may take a pass of a loop for each bit of the quotient. */
+static void remainders_of_huge_quotients_are_exact(void) {
+  const int64_t length = 20000;
+  const ClvHandle x = uploaded(length, 0x1p126f), rest = uploaded(length, 0);
+  /* 2^226 leaves 2 when it is divided by 7. */
+  OK(Rem_Vec_Real(rest, x, 0x7p-100));
+  CHECK(sum(rest) == length * 0x2p-100);
+  CHECK(is_filled(rest, length, 0x2p-100f));
+}
+
 const Test LIMIT_TESTS[] = {
     TEST(no_object_outgrows_its_device, ANY_DEVICE),
     TEST(the_host_may_run_out_first, ANY_DEVICE),
@@ -116,5 +126,6 @@ const Test LIMIT_TESTS[] = {
     TEST(work_groups_may_be_small, OPENCL),
     TEST(a_kernel_may_allow_fewer_items_than_its_device, OPENCL),
     TEST(long_rows_and_columns_are_summed_to_their_end, OPENCL),
+    TEST(remainders_of_huge_quotients_are_exact, ANY_DEVICE),
     {0},
 };

@@ -153,7 +153,9 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
     let info = DeviceInfo {
         name,
         kind,
-        fp64: text(device, cl::CL_DEVICE_EXTENSIONS)?.split(' ').any(|e| e == "cl_khr_fp64"),
+        // Only single precision has a remainder without a loop.
+        fp64: !traits.cuts_loops
+            && text(device, cl::CL_DEVICE_EXTENSIONS)?.split(' ').any(|e| e == "cl_khr_fp64"),
         shares_memory: traits.shares_memory,
         compute_units: traits.compute_units,
         clock_mhz: value::<u32>(device, cl::CL_DEVICE_MAX_CLOCK_FREQUENCY)?.into(),

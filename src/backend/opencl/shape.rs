@@ -25,6 +25,7 @@ const STRIP_ITEMS: u64 = 32;
 #[derive(Clone, Copy)]
 pub struct Style {
     is_cpu: bool,
+    cuts_loops: bool,
     pub lanes: u64,
     pub group: u64,
     units: u64,
@@ -38,6 +39,7 @@ pub struct Shape {
     pub run: u64,
     pub batch: u64,
     pub passes: u64,
+    pub cuts_loops: bool,
 }
 
 /// How a fold is shared out. It follows from the device and the data's shape alone.
@@ -61,14 +63,14 @@ fn row_groups_per_unit(fold: &Fold) -> u64 {
 
 impl Style {
     pub fn of(traits: &Traits) -> Self {
-        let units = traits.compute_units;
+        let Traits { compute_units: units, cuts_loops, .. } = *traits;
         if traits.is_cpu {
             // These compilers vectorise built-in functions only when given vector types.
-            let lanes = if traits.has_vectors { 8 } else { 1 };
-            return Self { is_cpu: true, lanes, group: 1, units };
+            let lanes = if traits.has_vectors && !cuts_loops { 8 } else { 1 };
+            return Self { is_cpu: true, cuts_loops, lanes, group: 1, units };
         }
         let most = traits.max_items.first().map_or(1, |&items| items.min(traits.max_group));
-        Self { is_cpu: false, lanes: 1, group: GPU_GROUP, units }.within(most)
+        Self { is_cpu: false, cuts_loops, lanes: 1, group: GPU_GROUP, units }.within(most)
     }
 
     /// With groups of at most so many items.
@@ -91,9 +93,9 @@ impl Style {
     }
 
     pub fn shape(self, flat: &Flat) -> Shape {
-        let Self { lanes, group, .. } = self;
+        let Self { lanes, group, cuts_loops, .. } = self;
         if self.is_cpu {
-            return Shape { lanes, group, run: 1, batch: 1, passes: CPU_PASSES };
+            return Shape { lanes, group, run: 1, batch: 1, passes: CPU_PASSES, cuts_loops };
         }
         let loaded = flat.leaves.iter().copied().filter(|leaf| leaf.has_buffer());
         let sizes = loaded.map(Leaf::element).chain(flat.stores.iter().copied());
@@ -115,7 +117,7 @@ impl Style {
         };
         // With no load to wait for, an item's start-up is what takes the time.
         let passes = if flat.leaves.iter().any(|leaf| leaf.has_buffer()) { 1 } else { DEPTH };
-        Shape { lanes, group, run, batch: (slots / run).max(1), passes }
+        Shape { lanes, group, run, batch: (slots / run).max(1), passes, cuts_loops }
     }
 
     /// The runs that each item of a fold along rows should get at least. Little data is done

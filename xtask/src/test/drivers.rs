@@ -9,9 +9,10 @@ use super::{Context, c, host, signal};
 use crate::tools;
 
 /// The tests of `tests/host` that depend most on the driver.
-const BRIEF: [&str; 4] = [
+const BRIEF: [&str; 5] = [
     "exit_with_work_pending",
     "long_rows_and_columns_are_summed_to_their_end",
+    "remainders_of_huge_quotients_are_exact",
     "signal_handlers_are_the_host_s",
     "single_works_and_double_is_refused",
 ];
@@ -88,7 +89,7 @@ impl<'a> Matrix<'a> {
             sh.cmd(&self.c_tests).run()?;
             self.primitives().run()?;
         }
-        sh.cmd(&self.host).args(THOROUGH).run()?;
+        sh.cmd(&self.host).args(BRIEF).args(THOROUGH).run()?;
         self.cargo_test("*").run()?;
         Ok(signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles")).run()?)
     }

@@ -18,7 +18,7 @@ pub fn divides(walk: Walk) -> bool {
 }
 
 pub fn generate(flat: &Flat, shape: Shape, rounds_correctly: bool) -> String {
-    let Shape { lanes, group, run, batch, passes } = shape;
+    let Shape { lanes, group, run, batch, passes, cuts_loops } = shape;
     let mut text = defines(&[
         ("LANES", lanes),
         ("RUN", run),
@@ -27,6 +27,7 @@ pub fn generate(flat: &Flat, shape: Shape, rounds_correctly: bool) -> String {
         ("PASSES", passes),
         ("SPACING", if flat.reduction.is_some() { 1 } else { group }),
         ("POSITION_BITS", Leaf::POSITION_BITS.into()),
+        ("CUTS_LOOPS", cuts_loops.into()),
     ]);
     text += concat!(file!("common"), file!("walks"));
     let uses = |precision| {
@@ -40,7 +41,7 @@ pub fn generate(flat: &Flat, shape: Shape, rounds_correctly: bool) -> String {
         templates += file!("random");
     }
     if uses(Precision::Single) {
-        text.extend([file!("single"), &templates, file!("nvidia/single")]);
+        text.extend([file!("single"), &templates, file!("nvidia/single"), file!("remainder")]);
         text.extend((!rounds_correctly).then_some(file!("rounding")));
     }
     if uses(Precision::Double) {

@@ -23,14 +23,19 @@ fn reopened(traits: Traits) -> &'static OpenCl {
     Box::leak(Box::new(OpenCl::open(traits).unwrap()))
 }
 
-/// Where there is no GPU, a CPU stands in for one that also lacks correct rounding.
+/// Where there is no GPU, a CPU stands in for one that also lacks correct rounding and long loops.
 pub fn rigs() -> impl Iterator<Item = Rig> {
     let has_gpu = devices().any(|(_, backend)| !backend.context.traits.is_cpu);
     let wanted = devices().filter(move |(_, backend)| backend.context.traits.is_cpu != has_gpu);
     wanted.flat_map(|(device, backend)| {
         let (name, traits) = (&device.info.name, backend.context.traits.clone());
-        let plain =
-            Traits { is_cpu: false, shares_memory: false, rounds_correctly: false, ..traits };
+        let plain = Traits {
+            is_cpu: false,
+            shares_memory: false,
+            rounds_correctly: false,
+            cuts_loops: true,
+            ..traits
+        };
         [
             Rig { name: name.clone(), sort: Sort::OpenCl, backend },
             Rig {
