@@ -36,6 +36,22 @@ static void the_caller_may_reuse_its_array_at_once(void) {
   HOLDS(a, 1, 2);
 }
 
+/* Threads may share such a transfer, which not every driver survives. */
+static void large_arrays_go_to_and_fro(void) {
+  enum { LENGTH = 1 << 22 };
+  static float sent[LENGTH], back[LENGTH];
+  ClvHandle a = empty_vector();
+  for (int n = 0; n < LENGTH; n++) sent[n] = (float)n;
+  OK(Clv_LoadF32(a, sent, LENGTH, 0));
+  for (int round = 1; round <= 100; round++) {
+    sent[LENGTH - round] = -1;
+    OK(Clv_WriteF32(a, sent, LENGTH, 0, LENGTH));
+    OK(Clv_ReadF32(a, back, LENGTH, 0, LENGTH));
+    CHECK(back[LENGTH - round] == -1);
+  }
+  CHECK(memcmp(sent, back, sizeof sent) == 0);
+}
+
 static void a_read_fills_only_what_was_asked_for(void) {
   ClvHandle a = REAL(1, 2, 3, 4);
   float floats[] = {9, 9, 9};
@@ -83,6 +99,7 @@ void transfer_tests(void) {
   RUN(doubles_go_in);
   RUN(samples_go_in);
   RUN(the_caller_may_reuse_its_array_at_once);
+  RUN(large_arrays_go_to_and_fro);
   RUN(a_read_fills_only_what_was_asked_for);
   RUN(integers_are_rounded_to_even_and_saturated);
   RUN(an_array_s_length_follows_both_kinds);

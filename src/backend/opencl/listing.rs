@@ -123,7 +123,8 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         ("extensions", cl::CL_DEVICE_EXTENSIONS),
     ];
     let texts = texts(&keys, |key| text(device, key))?;
-    let kind = match value::<u64>(device, cl::CL_DEVICE_TYPE)? {
+    let types = value::<u64>(device, cl::CL_DEVICE_TYPE)?;
+    let kind = match types {
         bits if bits & cl::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
         bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
         _ => DeviceKind::Accelerator,
@@ -138,7 +139,9 @@ fn describe(platform: Id, device: Id) -> Outcome<(DeviceInfo, Traits)> {
         has_vectors: value::<u32>(device, cl::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
         always_compiles: platform_text(platform, cl::CL_PLATFORM_NAME)? == "rusticl",
         cuts_loops: name.starts_with("llvmpipe"),
-        shares_memory: kind == DeviceKind::Cpu || flag(device, cl::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
+        // Oclgrind is of every type, and crashes if a transfer is shared among threads.
+        shares_memory: types & cl::CL_DEVICE_TYPE_CPU != 0
+            || flag(device, cl::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
         compute_units: value::<u32>(device, cl::CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1).into(),
         max_group: value(device, cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
         // SAFETY: the device is the driver's.
