@@ -53,7 +53,8 @@ class Object:
         self._transfer("Write", np.ascontiguousarray(data))
 
     def __del__(self) -> None:
-        export("Clv_Free", self)
+        if self.handle:
+            export("Clv_Free", self)
 
     def call(self, symbol: str, *arguments: object) -> "Object":
         export(symbol, self, *(Object(a) if isinstance(a, np.ndarray) else a for a in arguments))

@@ -64,7 +64,7 @@ impl<'a> Matrix<'a> {
         self.under_oclgrind()?;
         if self.thorough {
             eprintln!("--- the system's driver");
-            self.on_a_driver(true)?;
+            self.on_a_driver(true, None)?;
             for (library, cpu) in POCL_LIBRARIES {
                 eprintln!("--- the system's driver with {library}");
                 let variables = [("POCL_KERNELLIB_NAME", library), ("POCL_LLVM_CPU_NAME", cpu)];
@@ -75,12 +75,13 @@ impl<'a> Matrix<'a> {
             eprintln!("--- {name}");
             let folder = tools::made_by_script(sh, name, "driver.sh", &[package])?;
             let _vendors = sh.push_env("OCL_ICD_VENDORS", folder.join("vendors"));
-            self.on_a_driver(has_doubles)?;
+            let cpp_library = Some(folder.join("conda/lib/libstdc++.so.6")).filter(|f| f.exists());
+            self.on_a_driver(has_doubles, cpp_library)?;
         }
         Ok(())
     }
 
-    fn on_a_driver(&self, has_doubles: bool) -> Result<()> {
+    fn on_a_driver(&self, has_doubles: bool, cpp_library: Option<PathBuf>) -> Result<()> {
         let sh = &self.cx.sh;
         if !self.thorough {
             return Ok(sh.cmd(&self.host).args(BRIEF).run()?);
@@ -91,6 +92,8 @@ impl<'a> Matrix<'a> {
         }
         sh.cmd(&self.host).args(BRIEF).args(THOROUGH).run()?;
         self.cargo_test("*").run()?;
+        // NumPy would load the system's C++ library, which is too old for a driver that has its own.
+        let _preload = cpp_library.map(|library| sh.push_env("LD_PRELOAD", library));
         Ok(signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles")).run()?)
     }
 

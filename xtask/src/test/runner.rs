@@ -45,11 +45,11 @@ pub fn run(sh: &Shell, flags: &flags::Test) -> Result<()> {
         jobs => run_together(&suites, flags, jobs),
     };
 
-    println!("\n{:<20}{set_up:>6.1} s", "(set-up)");
+    println!("\n{:<22}{set_up:>6.1} s", "(set-up)");
     for Outcome { name, passed, seconds } in &outcomes {
-        println!("{name:<12}{:<8}{seconds:>6.1} s", if *passed { "ok" } else { "FAILED" });
+        println!("{name:<14}{:<8}{seconds:>6.1} s", if *passed { "ok" } else { "FAILED" });
     }
-    println!("{:<20}{:>6.1} s", "(start to end)", start.elapsed().as_secs_f64());
+    println!("{:<22}{:>6.1} s", "(start to end)", start.elapsed().as_secs_f64());
     if flags.suite.is_empty() {
         // A selection by default is always a prefix of the list.
         println!("not run unless named: {}", names(all().skip(suites.len())));
