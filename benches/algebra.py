@@ -13,6 +13,7 @@ from race import OPTIONS, Entry, Goal, label, race, stored
 
 NONE, TRANSPOSE, NIL = 0, 1, 0
 ON_A_CPU = 0.8
+OPENBLAS_SPINS = 0.2
 
 
 def _row(
@@ -118,6 +119,8 @@ def spectra() -> None:
 
 
 def all_kinds() -> None:
+    OPTIONS.pause = 0 if clvec.device_number("is_gpu") else OPENBLAS_SPINS
     for kind in products, thin_products, layer, solvers, spectra:
         if not OPTIONS.only or kind.__name__ in OPTIONS.only:
             kind()
+    OPTIONS.pause = 0

@@ -59,6 +59,8 @@ class Options:
     has_peers: bool = True
     only: tuple[str, ...] = ()
     """If it is not empty, the jobs to run."""
+    pause: float = 0
+    """The seconds before each turn, in which another's threads stop spinning."""
 
 
 OPTIONS = Options()
@@ -80,6 +82,7 @@ def medians(runs: list[Callable[[], object]], budget: float = 0.05) -> list[floa
     times: list[list[float]] = [[] for _ in runs]
     for _ in range(3):
         for run, own in zip(runs, times, strict=True):
+            time.sleep(OPTIONS.pause)
             passes = min(max(int(budget / once(run)), 2), 500)
             own += [once(run) for _ in range(passes)]
     return [statistics.median(own) for own in times]

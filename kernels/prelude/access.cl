@@ -71,6 +71,19 @@ INLINE void TYPED(fetch)(global const REAL *from, int parts, long index, bool wa
   SOME(part, parts, 2) value[part] = wanted ? from[index * parts + part] : 0;
 }
 
+// Each position reads the one `by` further on, in a ring of `len`.
+INLINE void TYPED(load_rotated)(global const REAL *from, int parts, long by, long len, Run run,
+                                bool whole, REAL *values) {
+  int until_end = (int)clamp(len - by - run.first, 0L, (long)(WIDTH * SPACING));
+  from += (run.first + by) * parts;
+  global const REAL *from_start = from - len * parts;
+  EACH_ELEMENT(j) {
+    int at = j * (whole ? 1 : SPACING);
+    TYPED(fetch)(at < until_end ? from : from_start, parts, at, exists(run, whole, j),
+                 values + j * parts);
+  }
+}
+
 // Gives all elements of a run the value of the first.
 INLINE void TYPED(spread)(int parts, REAL *values) {
   SOME(i, WIDTH * parts, WIDTH * 2) values[i] = values[i % parts];

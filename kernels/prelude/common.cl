@@ -8,15 +8,24 @@
 //   IN_ROW         whether a run knows its row
 //   WRAPS          whether a run that is not whole may pass the end of the data, and go on at its start
 //   CUTS_LOOPS     whether the device cuts long loops short; if so, LANES is 1
+//   NVIDIA         whether PTX may be used; if so, LANES is 1
+//   LIMITS_REGISTERS  whether the compiler is given a limit on them
 
 #pragma OPENCL FP_CONTRACT OFF
 
 #define INLINE static inline __attribute__((always_inline))
 #define RARE static __attribute__((noinline)) // inlined, it would cost every run registers
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define KERNEL KERNEL_OF(GROUP)
 #define ROLLED _Pragma("unroll 1")
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+
+// NVIDIA's compiler ignores a limit on the registers of a kernel that declares its size.
+#if LIMITS_REGISTERS
+#define KERNEL_OF(items) kernel void
+#else
+#define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+#endif
 
 #define WIDTH (RUN * LANES)
 
@@ -24,10 +33,6 @@
 // before they inline, so a count that comes from a parameter needs a constant bound.
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define SOME(i, count, bound) EACH(i, bound) if (i < (count))
-
-#if defined(cl_nv_pragma_unroll) && LANES == 1
-#define NVIDIA
-#endif
 
 #if LANES == 1
 #define PACKED(type) type
@@ -43,14 +48,22 @@
 typedef struct {
   long first;
   int left;
-  long row; // if IN_ROW
+  long row; // if IN_ROW, or for the leaves of a step whose rows are known
   long len; // of the data, if WRAPS
-  int cell; // its place in a tile of a stencil
+  int cell, place_down; // its place in a tile of a stencil, and among the item's runs there
+  long col; // for those leaves
 } Run;
+
+#if WRAPS
+RARE long wrapped(long k, long len) { return (k % len + len) % len; }
+#endif
 
 INLINE long position(Run run, bool whole, int j) {
   long k = run.first + j * (whole ? 1 : SPACING);
-  return WRAPS && !whole ? k % run.len : k;
+#if WRAPS
+  if (!whole && k >= run.len) return wrapped(k, run.len);
+#endif
+  return k;
 }
 
 INLINE bool exists(Run run, bool whole, int j) { return whole || j * SPACING < run.left; }

@@ -36,12 +36,12 @@ INLINE PACK TYPED(ldexp)(PACK x, PACK exponent) {
 }
 
 // `nvidia/` has the functions that are left out here.
-#if !defined(NVIDIA) || PIECE == 2
+#if !NVIDIA || PIECE == 2
 INLINE PACK TYPED(rough_log2)(PACK x) { return log2(x); }
 INLINE PACK TYPED(rough_inverse)(PACK x) { return 1 / x; }
 #endif
 
-#ifndef NVIDIA
+#if !NVIDIA
 INLINE PACK TYPED(exp2)(PACK x) {
   // Adding this leaves the nearest whole number in the lowest bits.
   const REAL shift = (BITS)3 << (FRACTION - 1);
@@ -73,7 +73,7 @@ INLINE PACK TYPED(fmod)(PACK x, PACK y) { return fmod(x, y); }
 
 INLINE PACK TYPED(exp)(PACK x) { return exp(x); }
 INLINE PACK TYPED(tan)(PACK x) { return tan(x); }
-#if !defined(NVIDIA) || PIECE == 2
+#if !NVIDIA || PIECE == 2
 INLINE PACK TYPED(rsqrt)(PACK x) { return rsqrt(x); }
 INLINE PACK TYPED(sin)(PACK x) { return sin(x); }
 INLINE PACK TYPED(cos)(PACK x) { return cos(x); }

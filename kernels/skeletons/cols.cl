@@ -69,8 +69,9 @@ KERNEL fold_cols(long first_group, PARAMETERS, FOLD_PARAMETERS, long width, int 
 #endif
     Lanes lanes = {member == 0 ? own - slot * LANES : 0, col + slot * LANES, {0}, cols * parts};
     EACH(j, LANES) {
-      long copy = quotient(lanes.line + j, cols, inverse), line = lanes.line + j - copy * cols;
-      lanes.state[j] = line * line_pitch + (band * quotient(width, cols, inverse) + copy) * part_pitch;
+      long copy = quotient_long(lanes.line + j, cols, inverse), line = lanes.line + j - copy * cols;
+      long part = band * quotient_long(width, cols, inverse) + copy;
+      lanes.state[j] = line * line_pitch + part * part_pitch;
     }
     if (lanes.count > 0) finish_0(ARGUMENTS, state, slot, lanes, &shared);
   }

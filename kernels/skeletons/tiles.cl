@@ -2,16 +2,12 @@
 // items put what their neighbours need into local memory. Cells at the edge of a tile read rubbish,
 // which reaches no inner cell.
 //
-// Given: TILE_ROWS and TILE_COLS; HALO_ROWS and HALO_COLS; PLANE_WORDS of local memory; and
-// EACH_STAGE. With no HALO_ROWS, a tile is one stretch of the data, folded into rows. The host
-// generates `exchange` for each stage, which puts a run where that stage looks for it.
+// Given: what `planes.cl` lists; PLANE_WORDS of local memory; and EACH_STAGE. The host generates
+// `exchange` for each stage, which puts a run where that stage looks for it.
 
-#define ACROSS (TILE_COLS / WIDTH)
-#define SPAN (GROUP < ACROSS ? GROUP : ACROSS)
-// An item's runs lie below one another, so that their neighbours above and below are the same loads.
-#define DOWN (TILE_ROWS / (GROUP / SPAN))
 #define RUNS (DOWN * (ACROSS / SPAN))
-#define ROW(n) (item / SPAN * DOWN + (n) % DOWN)
+#define ROW(n) \
+  (HALO_ROWS > 0 ? item / SPAN * DOWN + (n) % DOWN : (n) % DOWN * (GROUP / SPAN) + item / SPAN)
 #define COL(n) ((item % SPAN + (n) / DOWN * SPAN) * WIDTH)
 
 #if RUNS <= 16
@@ -19,8 +15,6 @@
 #else
 #define EACH_RUN(n) ROLLED for (int n = 0; n < RUNS; n++)
 #endif
-
-RARE long wrapped(long k, long len) { return (k % len + len) % len; }
 
 KERNEL tiles(long first_group, PARAMETERS, int aligned, long len, long pitch, long across) {
   local long planes[PLANE_WORDS];
@@ -38,13 +32,13 @@ KERNEL tiles(long first_group, PARAMETERS, int aligned, long len, long pitch, lo
   bool whole = aligned && origin >= 0 && origin + (TILE_ROWS - 1) * step + TILE_COLS <= len;
   EACH_RUN(n) {
     long first = origin + ROW(n) * step + COL(n);
-    runs[n] = (Run){first, WIDTH, 0, len, ROW(n) * TILE_COLS + COL(n)};
+    runs[n] = (Run){first, WIDTH, 0, len, (ROW(n) * TILE_COLS + COL(n)) / RUN, n % DOWN};
   }
   if (whole) {
     EACH_RUN(n) load_0(ARGUMENTS, runs[n], true, &values[n]);
   } else {
     EACH_RUN(n) {
-      runs[n].first = wrapped(runs[n].first, len);
+      if ((ulong)runs[n].first >= len) runs[n].first = wrapped(runs[n].first, len);
       load_0(ARGUMENTS, runs[n], WIDTH == 1, &values[n]);
     }
   }
@@ -57,12 +51,13 @@ KERNEL tiles(long first_group, PARAMETERS, int aligned, long len, long pitch, lo
   EACH_STAGE(RUN_STAGE)
 
   EACH_RUN(n) {
-    int col = is_plane ? COL(n) : runs[n].cell;
+    int col = COL(n) + (is_plane ? 0 : ROW(n) * TILE_COLS);
     long first = origin + ROW(n) * step + COL(n);
     bool is_inner = (uint)(ROW(n) - HALO_ROWS) < inner_rows && (uint)(col - HALO_COLS) < inner_cols;
     // The last tiles reach past the ends of the rows, and of the data.
-    Run run = {first, is_inner ? (int)clamp(min(pitch - left - col, len - first), 0L, (long)WIDTH) : 0, 0, len};
-    if (run.left == WIDTH) {
+    int stored = (int)clamp(min(pitch - left - col, len - first), 0L, (long)WIDTH);
+    Run run = {first, is_inner ? stored : 0, 0, len};
+    if (run.left == WIDTH && (aligned || WIDTH == 1)) {
       STAGE(store)(ARGUMENTS, run, true, &values[n]);
     } else if (WIDTH > 1) {
       STAGE(store)(ARGUMENTS, run, false, &values[n]);

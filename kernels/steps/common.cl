@@ -1,7 +1,7 @@
 // What each kernel in this folder starts with. A complex number is a `real2`.
 //
-// Before it stand the two stages of the work that is fused with the step: the one that gives its
-// operand, and the one that takes its result. They are its *hooks*. A plain step only loads and stores.
+// Before it stand the stages of the work that is fused with the step: the first gives its
+// operand, and the last takes its result. They are its *hooks*. A plain step only loads and stores.
 //
 // Given: the types STEP_REAL and STEP_REAL2, which have WORD_BITS bits to a number; the flags
 // COMPLEX_OPERAND and INTEGER_OPERAND; and the number of ITEMS in a work-group. HOOK_PARAMETERS and
@@ -10,30 +10,41 @@
 typedef STEP_REAL real;
 typedef STEP_REAL2 real2;
 
-INLINE real2 read_operand(HOOK_PARAMETERS, long position) {
-  Run run = {position, 1};
+// A position whose row and column are known, in rows of `len`.
+INLINE Run cell_of(long row, long col, long len) { return (Run){row * len + col, 1, row, 0, 0, 0, col}; }
+
+INLINE real2 read_operand(HOOK_PARAMETERS, Run run) {
   Values values;
   load_0(HOOKS, run, true, &values);
   compute_0(HOOKS, run, true, &values, 0);
   return (real2)(values.step[0], COMPLEX_OPERAND ? values.step[1] : 0);
 }
 
-INLINE void write_result(HOOK_PARAMETERS, long position, real2 result) {
-  Run run = {position, 1};
+// Where a second step follows, the stage between the two.
+INLINE real2 pass_on(HOOK_PARAMETERS, Run run, real2 result) {
   Values values;
   values.step[0] = result.x;
   values.step[1] = result.y;
   load_1(HOOKS, run, true, &values);
-  evaluate_1(HOOKS, run, true, &values, 0);
+  compute_1(HOOKS, run, true, &values, 0);
+  return (real2)(values.step[0], values.step[1]);
+}
+
+INLINE void write_result(HOOK_PARAMETERS, Run run, real2 result) {
+  Values values;
+  values.step[0] = result.x;
+  values.step[1] = result.y;
+  STAGE(load)(HOOKS, run, true, &values);
+  STAGE(evaluate)(HOOKS, run, true, &values, 0);
 }
 
 // The ways to a step's operand and result, at position `start + at`.
 #if COMPLEX_OPERAND
-#define READ(start, at) read_operand(HOOKS, (long)(start) + (at))
+#define READ(start, at) read_operand(HOOKS, (Run){(long)(start) + (at), 1})
 #else
-#define READ(start, at) read_operand(HOOKS, (long)(start) + (at)).x
+#define READ(start, at) read_operand(HOOKS, (Run){(long)(start) + (at), 1}).x
 #endif
-#define WRITE(start, at, value) write_result(HOOKS, (long)(start) + (at), (real2)(value))
+#define WRITE(start, at, value) write_result(HOOKS, (Run){(long)(start) + (at), 1}, (real2)(value))
 
 // The result's buffer, for a step that nothing is fused after.
 #define RESULT(type) ((global type *)(hook_out0 + hook_out0_at))
@@ -43,8 +54,12 @@ INLINE void write_result(HOOK_PARAMETERS, long position, real2 result) {
 #undef LANES
 #undef RUN
 
-#define KERNEL kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
+#define KERNEL KERNEL_OF(ITEMS)
 #define UNROLLED _Pragma("unroll")
+
+// The compiler cannot tell that this adds 0. So it computes or loads again what follows from `x`, and
+// does not keep that in registers meanwhile.
+#define AFRESH(x) x += hook_zero
 
 // A long job is cut into several launches, each of which is told its `first_group`.
 #define GROUP ((uint)first_group + (uint)get_group_id(0))

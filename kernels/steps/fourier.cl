@@ -4,48 +4,52 @@
 // Earlier passes have done transforms of `done` points. With a single pass, a line is a whole row.
 //
 // A row with a huge number in it is *shrunk* as it is loaded and grown again as it is stored, so
-// that no sum overflows on the way. Its entry of `marks` then equals `stamp`. Only a pass that has
-// the whole row can know in time; any other is launched `again`, and redoes just the marked rows.
+// that no sum overflows on the way. The first of several passes can only shrink its own lines. It
+// *marks* those and their row, by writing `stamp`, and the second pass shrinks the others.
 //
-// Given: POINTS; LINES per work-group; LANES, the work items per line; PITCH; the flags FIRST and
-// LAST for a pass of a transform, STARTS and ENDS for one that has the step's input or output,
-// FROM_REAL, FROM_HALF and TO_HALF for their layouts, and CHIRP for Bluestein's algorithm,
-// which is two transforms; GREATEST; and STAGES, the butterflies.
+// Given: POINTS; LINES per work-group; LANES, the work items per line; PITCH, and the type `word`; the
+// flags FIRST and LAST for a pass of a transform, STARTS and ENDS for one that has the step's input or
+// output, and EVENS_OUT for the second; FROM_REAL, FROM_HALF, TO_HALF and TO_PARTS for the layouts;
+// CHIRP for Bluestein's algorithm, which is two transforms; SEQUEL; GREATEST; and STAGES.
 
 #define WHOLE (FIRST && LAST)
+
+// What a pass that has whole rows goes on to do: as `Sequel` in `fourier/mod.rs`.
+enum { NO_SEQUEL, THEN_CHIRP, THEN_TRANSFORM, THEN_TRANSPOSE };
 
 // No sum grows by more than its inverse.
 #define SHRINK 0x1p-40f
 
-// Number `at` of the row of `len` that starts at position `row`.
+// Number `at` of a row of `len`.
 INLINE real2 fetch(HOOK_PARAMETERS, global const real2 *in, ulong row, uint at, uint len) {
-    if (!STARTS) return (in + row)[at];
+    if (!STARTS) return (in + row * len)[at];
     if (CHIRP && at >= len) return (real2)0;
-    real2 value = (real2)(READ(row, FROM_HALF ? min(at, len - at) : at));
-    if (FROM_REAL) value.y = 0;
+    Run cell = FROM_HALF ? cell_of(row, min(at, len - at), len / 2 + 1) : cell_of(row, at, len);
+    real2 value = read_operand(HOOKS, cell);
     if (FROM_HALF) value.y = at == 0 || 2 * at == len ? 0 : 2 * at > len ? -value.y : value.y;
     return value;
 }
 
-INLINE real2 prepare(real2 value, uint at, uint len, real2 scale, global const real2 *chirp) {
-    if (!STARTS) return value;
-    value *= scale;
-    if (FROM_REAL) value.y = 0;
-    return CHIRP && at < len ? times(value, chirp[at]) : value;
-}
-
-INLINE void store(HOOK_PARAMETERS, global real2 *out, ulong row, uint at, uint len,
-                  real2 value, real2 scale, global const real2 *factors) {
-    if ((CHIRP && ENDS && at >= len) || (TO_HALF && at > len / 2)) return;
+// There are `rows` in all.
+INLINE void store(HOOK_PARAMETERS, global real2 *out, ulong row, ulong rows, uint at, uint len,
+                  uint dropped, real2 value, real2 scale, global const real2 *factors) {
+    if ((CHIRP && ENDS && at >= len) || (TO_HALF && at > len / 2) || (TO_PARTS && at < dropped)) return;
     if (CHIRP && LAST) {
         value = ENDS ? times(conjugate(value), factors[at]) : conjugate(times(value, factors[at]));
     }
     if (ENDS) value *= scale;
     if (TO_HALF && (at == 0 || 2 * at == len)) value.y = 0;
-    if (ENDS) {
-        WRITE(row, at, value);
+    Run cell = cell_of(row, at, TO_HALF ? len / 2 + 1 : len);
+    if (SEQUEL == THEN_TRANSPOSE) {
+        write_result(HOOKS, cell_of(at, row, rows), pass_on(HOOKS, cell, value));
+    } else if (TO_PARTS) {
+        uint kept = len - dropped;
+        write_result(HOOKS, cell_of(row, at - dropped, 2L * kept), value.xx);
+        write_result(HOOKS, cell_of(row, at - dropped + kept, 2L * kept), value.yy);
+    } else if (ENDS) {
+        write_result(HOOKS, cell, value);
     } else {
-        (out + row)[at] = value;
+        (out + row * len)[at] = value;
     }
 }
 
@@ -61,78 +65,84 @@ typedef struct {
 
 // Adjacent work items take whichever of lines and points are adjacent in memory.
 INLINE role role_of(bool along_line) {
-    uint item = get_local_id(0);
+    uint item = (uint)get_local_id(0) % ITEMS; // the compiler may not know the size of the group
     return along_line ? (role){item / LANES, item % LANES} : (role){item % LINES, item / LINES};
 }
 
-// Whether `holds` is true for any work item of a line.
-INLINE bool in_any_lane(local int *votes, role who, bool holds) {
-    if (LANES == 1) return holds;
+// Sets the vote of each line for which `holds` is true in any work item.
+INLINE void vote(local int *votes, role who, bool holds) {
     if (who.lane == 0) votes[who.line] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (holds) atomic_or(votes + who.line, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    return votes[who.line];
 }
 
-// A gap after every 16 keeps strided writes on different banks.
-#define PADDED(point) ((point) + (point) / 16)
-
 // What STAGES is written in. The first stage reads memory as `reader`; the rest work as `writer`.
-#define FETCH(point) fetch(HOOKS, in, in_start, from + (point) * columns, in_len)
-#define MEASURE(value)                      \
+// The kernel's first `transform` has the number 0, and a sequel 1.
+#define IN_ROW_AT(point) (from + (point) * columns)
+#define FETCH(point) fetch(HOOKS, in, in_row + row, IN_ROW_AT(point), in_len)
+#define EVEN_OUT(point) (marks[1 + IN_ROW_AT(point) / spacing] == stamp ? 1 : SHRINK)
+#define IS_REAL(transform) (FROM_REAL && transform == 0)
+#define MEASURE(transform, value)           \
     largest = fmax(largest, fabs(value.x)); \
-    if (!FROM_REAL) largest = fmax(largest, fabs(value.y))
+    if (!IS_REAL(transform)) largest = fmax(largest, fabs(value.y))
 // An inverse transform is a forward one between two conjugations.
-#define CHOOSE_SCALE                                                              \
-    bool is_huge = STARTS && largest > GREATEST * SHRINK;                         \
-    if (STARTS && WHOLE) shrunk = in_any_lane(votes, reader, is_huge);            \
-    if (STARTS && WHOLE && !ENDS && live && reader.lane == 0) {                   \
-        marks[row] = shrunk ? stamp : 0;                                          \
-    }                                                                             \
-    if (!WHOLE && is_huge && !again) marks[row] = stamp;                          \
-    real2 in_scale = (real2)(1, inverse ? -1 : 1) * (shrunk ? SHRINK : 1);        \
-    real2 out_scale = (inverse ? tables[0] : (real2)1) * (shrunk ? 1 / SHRINK : 1)
-#define INPUT(point, value) \
-    prepare(value, from + (point) * columns, in_len, in_scale, tables + chirp)
+#define IS_INVERSE(transform) (inverse >> transform & 1)
+#define OUT_SCALE(transform) (IS_INVERSE(transform) ? tables[0] : (real2)1) * (shrunk ? 1 / SHRINK : 1)
+#define CHOOSE_SCALE(transform)                                                    \
+    vote(votes[transform], reader, largest > GREATEST * SHRINK);                   \
+    shrunk = votes[transform][reader.line];                                        \
+    if (!WHOLE && shrunk && reader.lane == 0) marks[0] = marks[1 + from] = stamp;  \
+    in_scale = (real2)(1, IS_INVERSE(transform) ? -1 : 1) * (shrunk ? SHRINK : 1); \
+    if (SEQUEL == THEN_TRANSPOSE) shrunk = votes[transform][writer.line];          \
+    out_scale = OUT_SCALE(transform)
+#define SCALED(transform, value) \
+    (IS_REAL(transform) ? (real2)(value.x * in_scale.x, 0) : value * in_scale)
+#define CHIRPED(point, value) \
+    (IN_ROW_AT(point) < (uint)in_len ? times(value, (tables + chirp)[IN_ROW_AT(point)]) : value)
 #define ROOT(point) root(tables + coarse, tables + fine, fine_bits, (point) * turn)
 #define TWIDDLE(index) twiddles[index]
-#define SHARED(who, point) shared[who.line * PITCH + PADDED(point)]
-#define OUTPUT(point, value) \
-    if (live) store(HOOKS, out, out_start, to + (point) * spacing, out_len, value, out_scale, factors)
+#define SHARED(who, place, offset) shared[(int)(who.line * PITCH + place) + offset]
+#define BETWEEN(point, value)                                                   \
+    (SEQUEL == THEN_CHIRP ? conjugate(times(value, (tables + spectrum)[point])) \
+                          : pass_on(HOOKS, cell_of(in_row + row, point, POINTS), value * out_scale))
+#define LOAD_AFRESH AFRESH(twiddles), AFRESH(factors)
+#define OUTPUT(point, value)                                                              \
+    if (live) store(HOOKS, out, out_row + own_row, rows, to + (point) * spacing, out_len, \
+                    dropped, value, out_scale, factors)
 
 // It takes `rows` rows, from `in_row` and to `out_row` on. The tables start with (1 / n, -1 / n).
 KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
             global real2 *restrict out, global const real2 *restrict tables,
-            global ulong *restrict marks, ulong in_row, ulong out_row, ulong rows, ulong size, ulong done,
-            ulong in_len, ulong out_len, ulong inverse, ulong stamp, ulong again,
-            ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits, ulong chirp,
-            ulong spectrum) {
-    local real2 shared[PITCH ? LINES * PITCH : 1];
-    local int votes[STARTS && WHOLE ? LINES : 1];
+            global ulong *restrict marks, ulong in_row, ulong out_row, ulong rows, ulong size,
+            ulong done, ulong in_len, ulong out_len, ulong dropped, ulong inverse, ulong stamp,
+            ulong marks_per_row, ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits,
+            ulong chirp, ulong spectrum) {
+    local word shared[PITCH ? LINES * PITCH : 1];
+    local int votes[2][LINES];
     global const real2 *twiddles = tables + own_twiddles;
     global const real2 *factors = tables + (ENDS ? chirp : spectrum);
-    role reader = role_of(WHOLE), writer = role_of(FIRST);
+    role reader = role_of(WHOLE);
+    role writer = PITCH ? role_of(FIRST && SEQUEL != THEN_TRANSPOSE) : reader;
 
     // Lines past the end repeat the last one, and store nothing.
     uint columns = WHOLE ? 1 : (uint)size / POINTS, spacing = FIRST ? 1 : done;
     uint groups = (columns + LINES - 1) / LINES;
-    ulong row = WHOLE ? (ulong)GROUP * LINES + reader.line : GROUP / groups;
+    ulong row = WHOLE ? min((ulong)GROUP * LINES + reader.line, rows - 1) : GROUP / groups;
+    ulong own_row = WHOLE ? (ulong)GROUP * LINES + writer.line : row;
     uint from = WHOLE ? 0 : min(GROUP % groups * LINES + reader.line, columns - 1);
     uint column = WHOLE ? 0 : GROUP % groups * LINES + writer.line;
-    bool live = row < rows && column < columns;
-    row = min(row, rows - 1);
+    bool live = own_row < rows && column < columns;
 
     uint place = column % spacing, to = (column - place) * POINTS + place;
     uint turn = place * (columns / spacing);
     // The compiler can then drop the half of a spectrum that is not stored. Not so `in_len`: with
     // that constant, Intel's CPU runtime miscompiles the mirroring of a half spectrum.
     if (!CHIRP && WHOLE) out_len = POINTS;
-    ulong in_start = (in_row + row) * (FROM_HALF ? in_len / 2 + 1 : in_len);
-    ulong out_start = (out_row + row) * (TO_HALF ? out_len / 2 + 1 : out_len);
 
-    if (STARTS && !WHOLE && again && marks[row] != stamp) return;
-    bool shrunk = STARTS ? again : ENDS && marks[row] == stamp;
-    real largest = 0;
+    marks += WHOLE ? 0 : row * marks_per_row;
+    bool shrunk = !STARTS && (EVENS_OUT || ENDS) && marks[0] == stamp;
+    real largest;
+    real2 in_scale, out_scale = OUT_SCALE(0);
     STAGES
 }

@@ -3,16 +3,36 @@
 // A work-group takes a tile of outputs, and a work item RUN of them, one below another. For each patch
 // of the taps, the tile's samples and their border are loaded into local memory.
 //
-// Given: the type `number`, RUN, TILE_COLS, which divides ITEMS, and PATCH.
+// Given: the type `number`, RUN, TILE_COLS, which divides ITEMS, PATCH, and the flag ONE_PATCH.
 
 #define TILE_ROWS (ITEMS / TILE_COLS * RUN)
 #define WINDOW_ROWS (TILE_ROWS + PATCH - 1)
 #define WINDOW_COLS (TILE_COLS + PATCH - 1)
+#define WINDOW_LEN (WINDOW_ROWS * WINDOW_COLS)
+
+// An item loads every so many rows of its own column, and then a share of the columns beyond the tile's.
+#define DOWN (ITEMS / TILE_COLS)
+#define IN_COLUMN ((WINDOW_ROWS + DOWN - 1) / DOWN)
+#define SHARE (IN_COLUMN + (WINDOW_ROWS * (PATCH - 1) + ITEMS - 1) / ITEMS)
+
+INLINE int2 place_in_window(uint n, uint item) {
+    if (n < IN_COLUMN) return (int2)(n * DOWN + item / TILE_COLS, item % TILE_COLS);
+    uint at = (n - IN_COLUMN) * ITEMS + item;
+    return (int2)(at / (PATCH - 1), TILE_COLS + at % (PATCH - 1));
+}
+
+// Of `count` numbers from `first` on, where those start and end that are from 0 up to `len`.
+INLINE int2 inside(long first, long len, long count) {
+    return (int2)((int)clamp(-first, 0L, count), (int)clamp(len - first, 0L, count));
+}
+
+INLINE bool is_within(int n, int2 ends) { return (n >= ends.x) & (n < ends.y); }
 
 KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *restrict taps,
                       ulong taps_offset, ulong rows, ulong cols, long tap_rows, long tap_cols,
                       long first_row, long first_col, long out_rows, long out_cols) {
-    local number window[WINDOW_ROWS][WINDOW_COLS];
+    local number window[WINDOW_LEN];
+    local real weights[PATCH * PATCH];
     uint item = get_local_id(0), own_row = item / TILE_COLS * RUN, own_col = item % TILE_COLS;
     uint across = (out_cols + TILE_COLS - 1) / TILE_COLS;
     long top = (long)(GROUP / across) * TILE_ROWS, left = (long)(GROUP % across) * TILE_COLS;
@@ -23,26 +43,39 @@ KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *res
 
     number sums[RUN];
     UNROLLED for (uint i = 0; i < RUN; i++) sums[i] = 0;
-    for (int down = 0; down < tap_rows; down += PATCH) {
-        for (int right = 0; right < tap_cols; right += PATCH) {
+    for (int down = 0; down < (ONE_PATCH ? 1 : tap_rows); down += PATCH) {
+        for (int right = 0; right < (ONE_PATCH ? 1 : tap_cols); right += PATCH) {
             uint height = min((int)tap_rows - down, PATCH), width = min((int)tap_cols - right, PATCH);
-            for (uint at = item; at < (TILE_ROWS + height - 1) * WINDOW_COLS; at += ITEMS) {
-                uint r = at / WINDOW_COLS, c = at % WINDOW_COLS;
-                // Before the image's start, these wrap round to beyond its end.
-                ulong row = sample_top + down + r, col = sample_left + right + c;
-                bool is_needed = row < rows && col < cols && c < TILE_COLS + width - 1;
-                window[r][c] = is_needed ? READ(row * cols, col) : (number)0;
+            long row = sample_top + down, col = sample_left + right;
+            int2 across = inside(col, cols, TILE_COLS + width - 1);
+            int2 along = inside(row, rows, TILE_ROWS + height - 1);
+            // All loads start before any is needed.
+            number samples[SHARE];
+            UNROLLED for (uint n = 0; n < SHARE; n++) {
+                int2 at = place_in_window(n, item), first = place_in_window(n < IN_COLUMN ? 0 : n, item);
+                bool exists = is_within(at.x, along) & is_within(at.y, across);
+                long start = (row + first.x) * cols + col + first.y;
+                samples[n] = exists ? READ(start, (n < IN_COLUMN ? n * DOWN : 0) * cols) : (number)0;
+            }
+            UNROLLED for (uint n = 0; n < SHARE; n++) {
+                int2 at = place_in_window(n, item);
+                if (at.x < WINDOW_ROWS) window[at.x * WINDOW_COLS + at.y] = samples[n];
+            }
+            for (uint at = item; at < PATCH * PATCH; at += ITEMS) {
+                int r = at / PATCH, c = at % PATCH, back = (down + r) * (int)tap_cols + right + c;
+                if (r < height && c < width) weights[at] = last[-back];
             }
             barrier(CLK_LOCAL_MEM_FENCE);
 
-            for (uint c = 0; c < width; c++) {
+            UNROLLED for (uint c = 0; c < PATCH; c++) {
+                if (c >= width) continue;
                 number column[RUN + PATCH - 1];
                 UNROLLED for (uint i = 0; i < RUN + PATCH - 1; i++) {
-                    column[i] = i < RUN + height - 1 ? window[own_row + i][own_col + c] : (number)0;
+                    column[i] = window[(own_row + i) * WINDOW_COLS + own_col + c];
                 }
                 UNROLLED for (uint r = 0; r < PATCH; r++) {
                     if (r >= height) continue;
-                    number weight = last[-(int)((down + r) * (int)tap_cols + right + c)];
+                    number weight = weights[r * PATCH + c];
                     UNROLLED for (uint i = 0; i < RUN; i++) {
                         sums[i] = fma(weight, column[r + i], sums[i]);
                     }
@@ -52,8 +85,9 @@ KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *res
         }
     }
 
-    UNROLLED for (uint i = 0; i < RUN; i++) {
-        long row = top + own_row + i, col = left + own_col;
-        if (row < out_rows && col < out_cols) WRITE(row * out_cols, col, sums[i]);
+    long row = top + own_row, col = left + own_col;
+    int wanted = col < out_cols ? inside(row, out_rows, RUN).y : 0;
+    UNROLLED for (int i = 0; i < RUN; i++) {
+        if (i < wanted) WRITE(row * out_cols + col, i * out_cols, sums[i]);
     }
 }

@@ -83,6 +83,7 @@ impl<'a> Arguments<'a> {
     pub(super) fn indices(&self, leaf: &FlatLeaf, path: &Path) -> Result<Range<i128>> {
         let positions = |section| match self.grid {
             Grid::Step { step, .. } if section == 0 => step.operand_len(),
+            Grid::Step { step, .. } if section == 1 => step.output().1,
             grid => grid.len(),
         };
         let positions = positions(leaf.sections[0]).max(positions(leaf.sections[1]));

@@ -13,6 +13,7 @@ pub enum Precision {
 
 impl Precision {
     pub const ALL: [Self; 4] = [Self::Single, Self::Double, Self::Int32, Self::Int64];
+    pub const FLOATS: [Self; 2] = [Self::Single, Self::Double];
 
     pub const fn bytes(self) -> u64 {
         match self {

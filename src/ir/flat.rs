@@ -6,7 +6,7 @@
 //! | map | elements; then a loop and elements again, for each loop |
 //! | fold | elements and then lines, for each stage |
 //! | tiles | elements for each stage; a stage sees the neighbours of the one before |
-//! | step | elements before the step, and elements after it |
+//! | step | elements before the step, and elements after it and after its sequel |
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -339,10 +339,10 @@ impl<'a> Flattener<'a> {
     }
 
     fn cut_at_step(&mut self) {
-        self.add_section(Role::Elements);
         for (_, statement) in self.statements() {
             if let Statement::Step(_, operand) = *statement {
-                self.sinks[0].push((operand, Outlet::StepOperand));
+                self.sinks[self.roles.len() - 1].push((operand, Outlet::StepOperand));
+                self.add_section(Role::Elements);
             }
         }
     }

@@ -35,11 +35,29 @@ pub enum Base {
     Col,
 }
 
+/// Whether the kernel knows the row and the column that a leaf's base or first map asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rows {
+    /// It divides the position.
+    Unknown,
+    Known,
+}
+
+/// How great the numbers on the way to a leaf's index may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    /// They fit 32 bits, which a GPU multiplies several times as fast.
+    Near,
+    Far,
+}
+
 /// The structure of a leaf's [`Path`](super::Path), which leads from the base to the index.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
     pub base: Base,
     pub maps: SmallVec<[MapKind; 8]>,
+    pub rows: Rows,
+    pub reach: Reach,
 }
 
 impl Access {
@@ -102,7 +120,7 @@ pub enum Statement {
     /// Only for [`Skeleton::Tiles`]. A value at a position nearby.
     Neighbour(Var, Offset),
 
-    /// Only for [`Skeleton::Step`], and once. The step's result, given the value that it works on.
+    /// Only for [`Skeleton::Step`]. The result of its step or sequel, given the value that this works on.
     Step(Element, Var),
 }
 
@@ -192,19 +210,31 @@ impl Kernel {
 /// The sizes that a kernel runs on. None is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grid {
-    Map { len: u64, cols: u64 },
+    Map {
+        len: u64,
+        cols: u64,
+    },
     Fold(Lines),
-    Tiles { len: u64, cols: u64, pitch: u64 },
-    Step { step: Step, cols: u64 },
+    Tiles {
+        len: u64,
+        cols: u64,
+        pitch: u64,
+    },
+    /// A `sequel` is a second step on the result of a transform: another, or a transposition.
+    Step {
+        step: Step,
+        sequel: Option<Step>,
+        cols: u64,
+    },
 }
 
 impl Grid {
-    /// The number of positions; for a step, in its result.
+    /// The number of positions; for a step, in its last result.
     pub fn len(self) -> u64 {
         match self {
             Self::Map { len, .. } | Self::Tiles { len, .. } => len,
             Self::Fold(lines) => lines.elements(),
-            Self::Step { step, .. } => step.output().1,
+            Self::Step { step, sequel, .. } => sequel.unwrap_or(step).output().1,
         }
     }
 

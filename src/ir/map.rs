@@ -165,6 +165,25 @@ impl Path {
         self
     }
 
+    /// Whether positions `0..len` lead to no number of 2^30 or more, so that no sum of two overflows 32 bits.
+    pub fn is_near(&self, len: u64) -> bool {
+        let near =
+            |ends: [i64; 2]| Some(ends).filter(|_| ends.iter().all(|n| n.unsigned_abs() < 1 << 30));
+        let step = |ends, &map: &Map| {
+            near(match map {
+                Map::Linear { offset, stride } => [offset, stride],
+                Map::Wrap { by, len } | Map::Clamp { by, len } => [by, len],
+                Map::Matrix { cols, row_stride, col_stride } => {
+                    [cols, row_stride.abs().max(col_stride.abs())]
+                }
+            })?;
+            near(map.bounds(ends)?)
+        };
+        near([0, len.min(1 << 30) as i64])
+            .and_then(|[first, end]| self.maps.iter().try_fold([first, end - 1], step))
+            .is_some()
+    }
+
     /// A range that holds the indices of positions `0..len`. None if a map is not defined there.
     pub fn bounds(&self, len: u64) -> Option<RangeInclusive<i64>> {
         let positions = [0, i64::try_from(len).ok()? - 1];

@@ -24,7 +24,8 @@ pub use element::{Element, Precision};
 pub use flat::{Flat, FlatFold, FlatLeaf, Input, Output, Reuse, Role, Section};
 pub use formula::{Fold, Formula, Interned};
 pub use kernel::{
-    Access, Base, Extent, Grid, Kernel, Leaf, LeafKind, Offset, Skeleton, Statement, Store, Var,
+    Access, Base, Extent, Grid, Kernel, Leaf, LeafKind, Offset, Reach, Rows, Skeleton, Statement,
+    Store, Var,
 };
 pub use lines::{Axis, Lines};
 #[cfg(test)]

@@ -50,6 +50,9 @@ pub enum StepKind {
     Qr {
         q_cols: u64,
     },
+    /// Of doubles whose greatest is near 1, and only on OpenCL: each pair of rows in turn is rotated until
+    /// it is orthogonal. A number for each row follows. All are 0 if no pair was more than rounding from that.
+    Sweep,
 }
 
 /// Each row in order. It is stable, -0 equals +0, and NaN is the greatest. Elements keep their bits.
@@ -92,6 +95,25 @@ pub struct Fourier {
 impl Fourier {
     /// Positions in a row fit 32 bits, even when it is padded to twice its length.
     pub const LONGEST: u64 = 1 << 30;
+    /// The most points of one butterfly on an OpenCL device.
+    pub const MOST_RADIX: u32 = 16;
+
+    /// Whether butterflies alone can transform this many points.
+    pub fn is_smooth(len: u64) -> bool {
+        u32::try_from(len).is_ok_and(|len| Self::small_primes(len).iter().product::<u32>() == len)
+    }
+
+    /// The prime factors that have butterflies, the smallest first.
+    pub fn small_primes(mut number: u32) -> Vec<u32> {
+        let mut primes = Vec::new();
+        for prime in 2..=Self::MOST_RADIX {
+            while number.is_multiple_of(prime) {
+                primes.push(prime);
+                number /= prime;
+            }
+        }
+        primes
+    }
 }
 
 /// How a row holds the `len` complex numbers of a transform.
@@ -101,15 +123,27 @@ pub enum Layout {
     Real,
     /// The first `len / 2 + 1` of a real signal's spectrum. The other side is [`Layout::Real`].
     Half,
+    /// Only for a result: the real parts of all but the first `dropped`, and then their imaginary parts.
+    Parts {
+        dropped: u32,
+    },
 }
 
 impl Layout {
     pub fn cols(self, len: u64) -> u64 {
-        if self == Self::Half && len > 0 { len / 2 + 1 } else { len }
+        match self {
+            Self::Half if len > 0 => len / 2 + 1,
+            Self::Parts { dropped } => 2 * (len - u64::from(dropped)),
+            _ => len,
+        }
+    }
+
+    pub fn is_complex(self) -> bool {
+        matches!(self, Self::Complex | Self::Half)
     }
 
     pub fn reals(self, len: u64) -> u64 {
-        if self == Self::Real { len } else { 2 * self.cols(len) }
+        self.cols(len) * if self.is_complex() { 2 } else { 1 }
     }
 }
 
@@ -184,6 +218,7 @@ impl Step {
             | StepKind::Cholesky => [self.rows, self.cols],
             StepKind::MatMul(product) => [self.rows, product.cols],
             StepKind::Qr { q_cols } => [1, self.order() * self.cols + self.rows * q_cols],
+            StepKind::Sweep => [1, self.rows * (self.cols + 1)],
             StepKind::Select { ranks } => [self.rows, ranks],
             StepKind::Find { most } => [1, 1 + most],
             StepKind::Bin { bins, .. } => [1, bins],
@@ -208,8 +243,9 @@ impl Step {
             | StepKind::Substitution(_)
             | StepKind::Lu
             | StepKind::Cholesky
+            | StepKind::Sweep
             | StepKind::Qr { .. } => own,
-            StepKind::Fourier(Fourier { to, .. }) => Element { complex: to != Layout::Real, ..own },
+            StepKind::Fourier(Fourier { to, .. }) => Element { complex: to.is_complex(), ..own },
             StepKind::Filter(filter) => {
                 Element { complex: own.complex || filter.complex_taps, ..own }
             }

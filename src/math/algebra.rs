@@ -57,6 +57,12 @@ pub static UPRIGHT: Function = Function::new(|x| {
     Some(choose(row.lt(col), x[0] * direction(x[1]).conj(), others))
 });
 
+/// Of an element of a vector, the one that is to be real and positive, and their two positions.
+pub static UPRIGHT_BY: Function = Function::new(|x| {
+    let [own, other] = places(&x[2..])?;
+    Some(choose(own.eq(other), x[1].modulus().into(), x[0] * direction(x[1]).conj()))
+});
+
 /// Of the comoment of two columns, that of each with itself, and their numbers.
 pub static CORRELATION: Function = Function::new(|x| {
     let ([row, col], [first, second]) = (places(&x[3..])?, [x[1], x[2]].map(|own| own.parts()[0]));

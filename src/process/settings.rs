@@ -29,6 +29,8 @@ pub struct Settings {
     pub precision: Option<Precision>,
     pub cache_dir: Option<PathBuf>,
     pub memory_limit: Option<u64>,
+    /// Whether kernels do without a vendor's own instructions.
+    pub is_portable: bool,
     faults: Faults,
 }
 
@@ -38,6 +40,7 @@ pub const PRECISION: Variable = Variable::new("CLVEC_PRECISION", "single or doub
 pub const CACHE_DIR: Variable = Variable::new("CLVEC_CACHE_DIR", "a folder, or off");
 pub const MEMORY_LIMIT: Variable =
     Variable::new("CLVEC_MEMORY_LIMIT", "a size such as 2G or 512MiB, or off");
+const PORTABLE: Variable = Variable::new("CLVEC_PORTABLE", "on or off");
 pub const LOG: Variable = Variable::new("CLVEC_LOG", "on or off");
 pub const TRACE: Variable = Variable::new("CLVEC_TRACE", "a file that can be written, or off");
 
@@ -117,6 +120,7 @@ impl Settings {
             precision,
             cache_dir,
             memory_limit: memory_limit.filter(|&bytes| bytes > 0),
+            is_portable: PORTABLE.word(&mut faults, variable::switch) == Some(true),
             faults,
         }
     }

@@ -135,7 +135,7 @@ impl Size {
         let (cost, loads) = match core {
             Core::Map | Core::Fold(_) => (KERNEL_COST, LOADS),
             Core::Tiles(_) => (TILES_COST, TILES_LOADS),
-            Core::Step(_) => (STEP_COST, LOADS),
+            Core::Step { .. } => (STEP_COST, LOADS),
         };
         self.cost <= cost
             && self.loads.len() <= loads

@@ -28,7 +28,7 @@ pub fn emit(program: &Program, work: &Work, loops: &[Loop]) -> Launch {
         Core::Tiles(stencil) => {
             (Skeleton::Tiles, Grid::Tiles { len, cols, pitch: stencil.pitch.unwrap_or(len) })
         }
-        Core::Step(step) => (Skeleton::Step, Grid::Step { step, cols }),
+        Core::Step { step, sequel } => (Skeleton::Step, Grid::Step { step, sequel, cols }),
     };
     let loops = if skeleton == Skeleton::Map { loops } else { &[] };
     let (statements, leaves, vars) = Default::default();

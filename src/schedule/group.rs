@@ -10,12 +10,13 @@
 use smallvec::SmallVec;
 
 use super::cost::{self, Decision, Reader};
-use super::limits::{FUSED_FILTER_COLS, FUSED_TAPS, JOIN_CANDIDATES, PATH_MAPS, STORES};
+use super::limits::{JOIN_CANDIDATES, PATH_MAPS, STORES};
 use super::paths::PathId;
 use super::program::Program;
 use super::stencil::Stencil;
+use super::steps::{can_follow, reads_once, writes_once};
 use super::{NodeId, NodeKind, Reason, Strategy};
-use crate::ir::{Axis, Fold, Keeps, Lines, Map, Operation, Precision, Step, StepKind};
+use crate::ir::{Axis, Fold, Lines, Map, Operation, Precision, Step};
 
 /// What a kernel is built around. A map may still become any of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Core {
     Map,
     Fold(Lines),
     Tiles(Stencil),
-    Step(Step),
+    Step { step: Step, sequel: Option<Step> },
 }
 
 /// A kernel in the making.
@@ -238,7 +239,7 @@ impl<'a> Grouper<'a> {
     fn positions(&self, own: &Use) -> u64 {
         match (self.groups[own.group].core, own.site) {
             (Core::Fold(lines), Site::Lines) => lines.count(),
-            (Core::Step(step), Site::Prologue) => step.operand_len(),
+            (Core::Step { step, .. }, Site::Prologue) => step.operand_len(),
             _ => self.groups[own.group].len,
         }
     }
@@ -299,7 +300,7 @@ impl<'a> Grouper<'a> {
                 return self.inline(node, if is_inlined { own } else { &[] });
             }
         }
-        let fits = |group: &Group| !matches!(group.core, Core::Step(_));
+        let fits = |group: &Group| !matches!(group.core, Core::Step { .. });
         let group = self.group_before(node, uses, (Core::Map, len), fits);
         self.groups[group].stores.push((node, PathId::IDENTITY, reason));
         self.place(node, group, Site::Elements);
@@ -398,6 +399,15 @@ impl<'a> Grouper<'a> {
         self.place(node, group, Site::Elements);
     }
 
+    /// The step that alone needs this one's result, if one kernel can do both.
+    fn sequel(&self, node: NodeId, step: Step, uses: &[Use]) -> Option<Step> {
+        let (group, own) = self.first_user(node, uses)?;
+        let Core::Step { step: next, sequel: None } = self.groups[group].core else { return None };
+        let is_direct = |own: &Use| (own.path, own.site) == (PathId::IDENTITY, Site::Prologue);
+        let is_alone = own.len() == uses.len() && own.iter().all(is_direct);
+        (is_alone && can_follow(self.program.capabilities, step, next)).then_some(next)
+    }
+
     fn step(&mut self, node: NodeId, step: Step, uses: &[Use], required: Option<Reason>) {
         let len = self.program[node].len;
         let fuses =
@@ -409,12 +419,14 @@ impl<'a> Grouper<'a> {
                 && (group.core, group.len) == (Core::Map, len)
                 && own.iter().all(in_step)
         });
-        let (group, inside) = match user {
-            Some((group, own)) => (group, own.len()),
-            None => (self.group_before(node, uses, (Core::Map, len), |_| false), 0),
+        let sequel = self.sequel(node, step, uses).filter(|_| fuses && required.is_none());
+        let (group, inside) = match (user, sequel) {
+            (Some((group, own)), _) => (group, own.len()),
+            (_, Some(_)) => (uses[0].group, uses.len()),
+            _ => (self.group_before(node, uses, (Core::Map, len), |_| false), 0),
         };
         let own = &mut self.groups[group];
-        own.core = Core::Step(step);
+        own.core = Core::Step { step, sequel };
         own.computed.push((node, PathId::IDENTITY));
         let reason = required.or((inside < uses.len()).then_some(Reason::Step));
         own.stores.extend(reason.map(|reason| (node, PathId::IDENTITY, reason)));
@@ -424,27 +436,6 @@ impl<'a> Grouper<'a> {
             self.uses[arg as usize].push(Use { group, path: PathId::IDENTITY, site, exchanges: 0 });
         }
     }
-}
-
-/// Whether a step reads each element of its operand about once, and so may compute it then.
-fn reads_once(Step { kind, rows, cols, .. }: Step) -> bool {
-    match kind {
-        StepKind::Filter(filter) => {
-            filter.taps <= FUSED_TAPS && (rows == 1 || cols >= FUSED_FILTER_COLS)
-        }
-        StepKind::Signal(_) => false,
-        StepKind::CumSum | StepKind::CumProduct | StepKind::Transpose | StepKind::Fourier(_) => {
-            true
-        }
-        StepKind::Find { .. } | StepKind::Bin { keeps: Keeps::Count | Keeps::Last, .. } => true,
-        _ => false,
-    }
-}
-
-/// Whether a step writes each element of its result once and for all, and so may go on from it.
-fn writes_once(step: Step) -> bool {
-    use StepKind::{CumProduct, CumSum, Filter, Fourier, MatMul, Transpose};
-    matches!(step.kind, CumSum | CumProduct | Transpose | Fourier(_) | Filter(_) | MatMul(_))
 }
 
 impl Group {

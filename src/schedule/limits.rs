@@ -1,6 +1,8 @@
 //! Every threshold of the scheduler, with its reason. Costs are in units of `Op::cost`: an addition
 //! is 1. None of these numbers can change a result.
 
+use crate::ir::Fourier;
+
 /// What the scheduler knows of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
@@ -10,6 +12,14 @@ pub struct Capabilities {
     pub state_bytes: u64,
     /// Whether its steps can compute their operand and go on from their result.
     pub fuses_steps: bool,
+    /// The points of transforms that one work-group can hold.
+    pub transform_bytes: u64,
+}
+
+/// Whether that is room enough for `len` points of so many bytes. Other butterflies than those of a
+/// power of two leave up to half of the registers unused.
+pub fn holds_transforms(room: u64, len: u64, bytes: u64) -> bool {
+    len * bytes * if len.is_power_of_two() { 1 } else { 2 } <= room && Fourier::is_smooth(len)
 }
 
 // The size of a kernel.
@@ -28,6 +38,8 @@ pub const STORES: usize = 12;
 pub const LONG_LOADS: usize = 16;
 /// A transform has a copy of its prologue and epilogue for each of 16 points.
 pub const STEP_COST: u64 = 96;
+/// A transform that writes its rows as columns takes so many rows that it writes this much side by side.
+pub const TRANSPOSED_BYTES: u64 = 32;
 /// With more taps, or in shorter rows, a filter reads each sample several times.
 pub const FUSED_TAPS: u64 = 64;
 pub const FUSED_FILTER_COLS: u64 = 1024;

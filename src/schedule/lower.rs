@@ -7,8 +7,8 @@ use super::group::{Core, Group, field_in_states};
 use super::limits::TILE_CELL_BYTES;
 use super::paths::PathId;
 use super::program::Program;
-use super::{NodeId, NodeKind, Reason};
-use crate::ir::{Access, Base, Leaf, LeafKind, Map, Offset, Operation, Path};
+use super::{NodeId, NodeKind, Reason, rows};
+use crate::ir::{Access, Base, Leaf, LeafKind, Map, Offset, Operation, Path, Reach, Rows};
 
 /// A value in a kernel, by its position in one of the two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +65,7 @@ pub fn lower(program: &mut Program, group: &Group) -> Work {
     for &(node, path, reason) in group.stores.iter().rev() {
         lowering.work.stores.push((lowering.values[&(node, path)], node, reason));
     }
+    rows::mark_known(lowering.program, &mut lowering.work);
     lowering.work
 }
 
@@ -162,7 +163,25 @@ impl Lowering<'_> {
         let scale = (stride != 1).then_some(Map::Linear { offset: 0, stride });
         let rest = maps.iter().copied().skip(usize::from(base != Base::Position));
         let path = Path { maps: scale.into_iter().chain(rest).collect(), offset: *offset };
-        let access = Access { base, maps: path.maps.iter().map(|map| map.kind()).collect() };
+        let positions = match self.work.core {
+            Core::Step { step, .. } => step.operand_len().max(self.work.len),
+            _ => self.work.len,
+        };
+        let bases = match (base, self.work.cols) {
+            (Base::Row, Some(cols)) => positions.div_ceil(cols),
+            (Base::Col, Some(cols)) => cols,
+            _ => positions,
+        };
+        // A leaf that computes no index has the same kernel at any length.
+        let is_plain = path.maps.is_empty() && matches!(base, Base::Zero | Base::Position);
+        let is_near = !is_plain && Path::default().is_near(positions) && path.is_near(bases);
+        let reach = if is_near { Reach::Near } else { Reach::Far };
+        let access = Access {
+            base,
+            maps: path.maps.iter().map(|map| map.kind()).collect(),
+            rows: Rows::Unknown,
+            reach,
+        };
         let leaf = Leaf { kind, element: self.program[node].element, access };
         self.work.leaves.push(BoundLeaf { leaf, node, path });
         ValueRef::Leaf(self.work.leaves.len() - 1)

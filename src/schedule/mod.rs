@@ -3,7 +3,8 @@
 //!
 //! 1. `program` merges equal nodes.
 //! 2. `group` gives each node to the kernels that compute it, and `cost` says which values to store.
-//! 3. `lower` lists each kernel's work, `roll` finds the loops in it, and `emit` writes it down.
+//! 3. `lower` lists each kernel's work, `rows` and `roll` find its shortcuts and loops, and `emit`
+//!    writes it down.
 //! 4. Where a kernel is too large, `cut` says where to end it, and the work is grouped again.
 //! 5. `order` puts the kernels in sequence.
 //!
@@ -21,7 +22,9 @@ mod order;
 mod paths;
 mod program;
 mod roll;
+mod rows;
 mod stencil;
+mod steps;
 #[cfg(test)]
 mod tests;
 

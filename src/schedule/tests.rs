@@ -4,12 +4,18 @@ use smallvec::SmallVec;
 
 use super::limits::{KERNEL_COST, LOADS, STORES};
 use super::*;
-use crate::ir::{Axis, Base, Element, Extent, Fourier, Layout, LeafKind, Lines, Map, Operation};
+use crate::ir::{
+    Axis, Base, Element, Extent, Fourier, Layout, LeafKind, Lines, Map, Operation, Reach, Rows,
+};
 use crate::ir::{Precision, Skeleton, Statement, Step, StepKind};
 use crate::math::{self, Function, extreme, reduce};
 
-const GPU: Capabilities =
-    Capabilities { operations_per_byte: 8, state_bytes: 96, fuses_steps: true };
+const GPU: Capabilities = Capabilities {
+    operations_per_byte: 8,
+    state_bytes: 96,
+    fuses_steps: true,
+    transform_bytes: 1 << 15,
+};
 const REAL: Element = Element::real(Precision::Single);
 const LEN: u64 = 1 << 20;
 
@@ -219,6 +225,41 @@ fn a_step_takes_in_the_calls_around_it_where_the_device_allows() {
     let power = dag.call(&math::ABS, &[spectrum]);
     assert_eq!(stored(&dag.only_launch(&[power])), [power]);
     assert_eq!(dag.launches_on(Capabilities { fuses_steps: false, ..GPU }, &[power]).len(), 3);
+}
+
+#[test]
+fn a_transform_goes_on_to_another_if_it_fits_a_group_and_nothing_else_needs_it() {
+    let mut dag = Dag::default();
+    let (x, gains) = (dag.data(LEN), dag.data(1024));
+    let (spectrum, gains) =
+        (dag.transform(x), dag.view(gains, LEN, Map::col_number(LEN / 1024, 1024)));
+    let filtered = dag.call(&math::MUL, &[spectrum, gains]);
+    let back = dag.transform(filtered);
+    let launch = dag.only_launch(&[back]);
+    let is_known =
+        |own: &Statement| matches!(own, Statement::Leaf(leaf) if leaf.access.rows == Rows::Known);
+    assert_eq!(count(&launch, is_known), 1);
+    assert_eq!(dag.launches(&[back, spectrum]).len(), 2);
+    assert_eq!(dag.launches_on(Capabilities { transform_bytes: 4096, ..GPU }, &[back]).len(), 2);
+}
+
+#[test]
+fn an_index_has_32_bits_only_if_all_numbers_on_the_way_are_small() {
+    let spread = Map::Matrix { cols: 2, row_stride: 1 << 29, col_stride: 1 };
+    for (len, map, reach) in [
+        (4, spread, Reach::Near),
+        (6, spread, Reach::Far),
+        (1 << 29, Map::col_number(1 << 28, 2), Reach::Near),
+        (1 << 31, Map::col_number(1 << 30, 2), Reach::Far),
+    ] {
+        let mut dag = Dag::default();
+        let x = dag.data(1 << 31);
+        let view = dag.view(x, len, map);
+        let launch = dag.only_launch(&[view]);
+        assert!(
+            matches!(&launch.kernel.statements[0], Statement::Leaf(leaf) if leaf.access.reach == reach)
+        );
+    }
 }
 
 #[test]

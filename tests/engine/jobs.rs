@@ -217,7 +217,7 @@ fn a_filter_between_two_transforms_needs_no_launch_of_its_own() {
         (noise(LEN, 0), (0..256).map(|bin| f64::from(bin % 2 == 0)).collect::<Vec<_>>());
     let (x, gains) = (Array::matrix(CLV_SINGLE, 256, &data), Array::vector(CLV_SINGLE, &gains));
     // On a CPU each step is a launch of its own.
-    let most = if device_number(c"is_gpu") == 1 { 2 } else { 4 };
+    let most = if device_number(c"is_gpu") == 1 { 1 } else { 4 };
     let [found] =
         warm(most, || [(x.map(FFT_Vec) * gains.as_rows(256)).map(IFFT_Vec).map(RealPart_Vec)]);
     assert_close(&found, |k| (data[k] + data[k ^ 128]) / 2.0, 1e-6);

@@ -82,6 +82,12 @@ static void a_malformed_variable_is_an_error_until_its_setter_is_called(void) {
   CHECK(sum(uploaded(2, 3)) == 6);
 }
 
+static void a_variable_without_a_setter_is_checked_too(void) {
+  ClvHandle vector;
+  setenv("CLVEC_PORTABLE", "nvidia", 1);
+  FAILS(Clv_CreateVector(&vector), CLV_INVALID_ARGUMENT, "CLVEC_PORTABLE is \"nvidia\"");
+}
+
 static void compile(void) { CHECK(sum(uploaded(2, 3)) == 6); }
 
 static void set_the_folder_and_compile(void) {

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from matrices import (
+    KINDS,
     ORDERS,
     SHAPES,
     adjoint,
@@ -124,6 +125,18 @@ def test_eigenvalues(order, kind, dtype):
 @pytest.mark.parametrize(("shape", "kind", "dtype"), cases([*SHAPES[:12], SHAPES[-1]]))
 def test_singular_values(shape, kind, dtype):
     check_svd(matrix(shape, kind, dtype))
+
+
+@pytest.mark.beyond_brief
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("order", "dtype"), [(256, "d"), (257, "f"), (300, "D")])
+def test_orders_that_a_gpu_takes_on_itself(order, dtype, kind):
+    a = positive_definite(order, kind, dtype)
+    check_eigen(a - np.diag(a.diagonal()[::-1]) if kind == "random" else a)
+    check_svd(matrix((order + 40 * (dtype == "f"), order), kind, dtype))
+    for a in degenerate(order, dtype) if kind == "random" else []:
+        check_eigen(a)
+        check_svd(a)
 
 
 @pytest.mark.beyond_brief

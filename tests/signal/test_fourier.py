@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from objects import Object, assert_same, noise, result, scaled, widened
 
-# One butterfly; stages of equal and unequal radices; two and three passes; and Bluestein's
+# One butterfly; stages of equal and unequal radices; a wide group; two passes; and Bluestein's
 # algorithm with one and two passes. On OpenCL each length costs a few builds.
-LENGTHS = [1, 13, 16, 1000, 1155, 4096, 6000, 1 << 20, 97, 4099]
-REAL_LENGTHS = [2, 1000, 1155, 6000, 97]
+LENGTHS = [1, 13, 16, 1000, 1155, 4096, 6000, 1 << 14, 1 << 20, 97, 4099]
+REAL_LENGTHS = [2, 1000, 1155, 6000, 24_000, 97]
 if os.environ.get("CLVEC_EVERY_LENGTH") or os.environ.get("CLVEC_DEVICE") == "cpu":
     LENGTHS = REAL_LENGTHS = sorted(
         {*LENGTHS, *REAL_LENGTHS, *range(1, 70), 122, 256, 289, 4106, 65537, 3**11}
@@ -69,7 +69,7 @@ def test_the_definition():
     assert error(result("FFT_Vec", x), np.array(sums)) < 2 * np.finfo("d").eps
 
 
-@pytest.mark.parametrize("length", [1000, 6000, 97])
+@pytest.mark.parametrize("length", [1000, 24_000, 97])
 def test_rows_do_not_affect_each_other(length):
     x = noise((5, length), "F")
     alone = result("FFT_Vec", x[3])
@@ -92,7 +92,7 @@ def assert_each_row_close(found, exact):
 
 
 @pytest.mark.parametrize("dtype", "FD")
-@pytest.mark.parametrize("length", [13, 1000, 1155, 6000, 97, 4099])
+@pytest.mark.parametrize("length", [13, 1000, 1155, 6000, 24_000, 97, 4099, 10_007])
 def test_complex_rows_at_both_ends_of_the_range(length, dtype):
     spectrum = extremes(noise((5, length), dtype))
     signal = np.fft.ifft(widened(spectrum))
@@ -102,7 +102,7 @@ def test_complex_rows_at_both_ends_of_the_range(length, dtype):
 
 
 @pytest.mark.parametrize("dtype", "fd")
-@pytest.mark.parametrize("length", [2, 1000, 1155, 6000, 97])
+@pytest.mark.parametrize("length", [2, 1000, 1155, 6000, 24_000, 97])
 def test_real_rows_at_both_ends_of_the_range(length, dtype):
     spectrum = extremes(noise((5, length // 2 + 1), dtype.upper()))
     signal = np.fft.irfft(widened(spectrum), length)
@@ -112,7 +112,20 @@ def test_real_rows_at_both_ends_of_the_range(length, dtype):
 
 
 @pytest.mark.beyond_brief
+def test_one_huge_number_in_a_long_row():
+    x = noise((3, 24_000), "F") * 2.0**80
+    x[1, 777] = 2.0**100
+    assert_each_row_close(result("FFT_Vec", x), np.fft.fft(widened(x)))
+
+
+@pytest.mark.beyond_brief
+def test_three_passes():
+    x = noise(3**14, "F")
+    assert error(result("FFT_Vec", x), np.fft.fft(widened(x))) < 4 * np.finfo("f").eps
+
+
+@pytest.mark.beyond_brief
 def test_more_rows_than_the_working_space_holds():
-    x = Object(np.tile(noise(97, "D"), (33_000, 1)) * np.arange(1, 33_001)[:, None])
+    x = Object(np.tile(noise(10_007, "D"), (900, 1)) * np.arange(1, 901)[:, None])
     before = x.read()
     assert_accurate(x.call("FFT_All").read(), np.fft.fft, before)

@@ -91,9 +91,18 @@ def test_vectors_act_as_in_numpy():
     assert_same(outer.call("AddTensorProd_Vec_Vec", y, x).read(), 2 * np.outer(y, x))
 
 
+@pytest.mark.beyond_brief
+@pytest.mark.parametrize("dtype", "fF")
+def test_no_bit_of_a_single_is_lost_anywhere_in_the_range(dtype):
+    for exponent in 0, 124, -130:
+        a = scaled(noise((300, 300), dtype), exponent)
+        assert_same(product(a, np.eye(300, dtype=dtype)), a)
+
+
+@pytest.mark.parametrize("dtype", "df")
 @pytest.mark.parametrize("size", [(65, 130, 97), (3, 4, 2), (40, 50, 1)])
-def test_infinities_and_nan_go_where_ieee_puts_them(size):
-    a, b = digits(size[:2], "d"), digits(size[1:], "d")
+def test_infinities_and_nan_go_where_ieee_puts_them(size, dtype):
+    a, b = digits(size[:2], dtype), digits(size[1:], dtype)
     a[0, 1], a[2, 0], b[1, 0], b[-1, -1] = np.inf, np.nan, 0, -np.inf
     with np.errstate(invalid="ignore"):
         assert_same(product(a, b), (a[:, :, None] * b).sum(axis=1))

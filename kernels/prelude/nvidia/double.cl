@@ -1,6 +1,6 @@
 // A quicker exp2 on NVIDIA's GPUs, in double precision.
 
-#ifdef NVIDIA
+#if NVIDIA
 
 // The built-in device's polynomial.
 constant double EXP2_SERIES[] = {

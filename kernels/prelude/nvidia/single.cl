@@ -1,6 +1,6 @@
 // Quicker forms of some primitives on NVIDIA's GPUs, in single precision.
 
-#ifdef NVIDIA
+#if NVIDIA
 
 // One instruction each, with errors that NVIDIA documents.
 INLINE float rough_log2_f32(float x) {

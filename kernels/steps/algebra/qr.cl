@@ -1,14 +1,16 @@
-// Householder reflections on tiles of TILE_ROWS by BLOCK, which stay in registers: an item has RUN
-// rows of one column.
+// Householder reflections on tiles of TILE_ROWS by BLOCK, which stay in registers. The items are SLICES
+// by BLOCK, and each has every SLICES-th element of one column.
 //
 // A tile's rows come in blocks of BLOCK, which start `spacing` rows apart in A. Rows from `rows` on
 // are zeros. The reflection I - tau·v·vᴴ number `j` of tile row `chunk` is row `chunk·count + j` of
-// the matrix `vs`: TILE_ROWS numbers of v, and then the real tau.
+// the matrix `vs`: TILE_ROWS numbers of v, slice by slice, and then the real tau.
 //
-// Given: BLOCK, which divides ITEMS; RUN; and the flag FACTORS.
+// Given: BLOCK, which divides ITEMS; RUN, the rows of an item; and the flag FACTORS.
 
 #define SLICES (ITEMS / BLOCK)
 #define TILE_ROWS (SLICES * RUN)
+// The rows that an item may have of the first block.
+#define HEAD ((BLOCK + SLICES - 1) / SLICES)
 
 // A smaller sum of squares may have lost digits to underflow. Beside a column whose greatest element
 // was near 1, its terms are far below the last digit.
@@ -18,14 +20,24 @@
 #define LEAST_SQUARE 0x1p-900
 #endif
 
-INLINE long row_in_a(uint chunk, int within, long spacing) {
-    return ((long)chunk * (TILE_ROWS / BLOCK) + within / BLOCK) * spacing + within % BLOCK;
+INLINE long row_in_a(uint chunk, int i, uint slice, long spacing) {
+    uint2 place = place_in_rows(i, SLICES, slice % SLICES, BLOCK);
+    return ((long)chunk * (TILE_ROWS / BLOCK) + place.x) * spacing + place.y;
+}
+
+// This item's part of vᴴ·x. Four sums, since each must wait for its last term.
+INLINE number part_of_dot(const number *v, const number *x) {
+    number sums[4];
+    EACH(n, 4) sums[n] = ZERO;
+    EACH(i, RUN) sums[i % 4] = plus_product(sums[i % 4], CONJ(v[i]), x[i]);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 INLINE number total_of(local const number *partials, int col) {
-    number sum = ZERO;
-    EACH(slice, SLICES) sum += partials[slice * BLOCK + col];
-    return sum;
+    number sums[SLICES];
+    EACH(slice, SLICES) sums[slice] = partials[slice * BLOCK + col];
+    EACH(n, SLICES - 1) sums[(SLICES - 2 - n) / 2] += sums[SLICES - 1 - n];
+    return sums[0];
 }
 
 #if FACTORS
@@ -39,8 +51,13 @@ typedef struct {
 INLINE Reflection reflection_of(number first, real rest) {
     if (rest < LEAST_SQUARE) return (Reflection){ZERO, first, 0};
     real square = squared(first) < LEAST_SQUARE ? 0 : squared(first);
-    real size = sqrt(square), norm = sqrt(square + rest);
+#if COMPLEX_OPERAND
+    real size = sqrt(square);
     number sign = size == 0 ? from_real(1) : first / size;
+#else
+    real size = square == 0 ? 0 : fabs(first), sign = square == 0 || first > 0 ? 1 : -1;
+#endif
+    real norm = sqrt(square + rest);
     return (Reflection){sign * (size + norm), -sign * norm, 1 / (norm * (size + norm))};
 }
 
@@ -49,75 +66,96 @@ INLINE Reflection reflection_of(number first, real rest) {
 KERNEL triangulate(ulong first_group, HOOK_PARAMETERS, MATRIX(a), MATRIX(vs), long rows,
                    long spacing, long count) {
     // Column j below the diagonal, and row j.
-    local number tail[TILE_ROWS], heads[BLOCK], partials[ITEMS];
+    local number tails[2][TILE_ROWS] __attribute__((aligned(16))), heads[2][BLOCK], partials[ITEMS];
     OPEN(a);
     OPEN(vs);
-    int item = get_local_id(0), col = item % BLOCK, top = item / BLOCK * RUN;
+    int item = get_local_id(0), col = item % BLOCK, slice = item / BLOCK;
     number own[RUN];
     EACH(i, RUN) {
-        long row = row_in_a(GROUP, top + i, spacing);
+        long row = row_in_a(GROUP, i, slice, spacing);
         own[i] = row < rows && col < count ? get(a, row, col) : ZERO;
     }
 
-    ROLLED for (int j = 0; j < count; j++) {
-        if (col == j) EACH(i, RUN) tail[top + i] = top + i > j ? own[i] : ZERO;
-        EACH(i, RUN) if (top + i == j) heads[col] = own[i];
+    ROLLED for (int j = 0; j < (int)count; j++) {
+        local number *tail = tails[j % 2] + slice * RUN, *head = heads[j % 2];
+        if (col == j) EACH(i, RUN) tail[i] = i >= HEAD || i * SLICES + slice > j ? own[i] : ZERO;
+        number first = ZERO;
+        EACH(i, HEAD) first = i == j / SLICES ? own[i] : first;
+        if (slice == j % SLICES) head[col] = first;
         barrier(CLK_LOCAL_MEM_FENCE);
-        number sum = ZERO;
-        EACH(i, RUN) sum = plus_product(sum, CONJ(tail[top + i]), own[i]);
-        partials[item] = sum;
+        number v[RUN];
+        EACH_START(i, RUN) take_some(v + i, tail + i, RUN);
+        partials[item] = part_of_dot(v, own);
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        Reflection h = reflection_of(heads[j], real_part(total_of(partials, j)));
-        number along = h.tau * plus_product(total_of(partials, col), CONJ(h.head), heads[col]);
+        Reflection h = reflection_of(head[j], real_part(total_of(partials, j)));
+        number along = h.tau * plus_product(total_of(partials, col), CONJ(h.head), head[col]);
+        along = col > j ? along : ZERO;
+        EACH_START(i, RUN) take_some(v + i, tail + i, RUN);
         EACH(i, RUN) {
-            int row = top + i;
-            number reflected = plus_product(own[i], row == j ? h.head : tail[row], -along);
-            if (row >= j && col >= j) own[i] = col > j ? reflected : row == j ? h.diagonal : ZERO;
+            bool is_head = i < HEAD && i * SLICES + slice == j;
+            own[i] = plus_product(own[i], is_head ? h.head : v[i], -along);
+            own[i] = is_head && col == j ? h.diagonal : own[i];
         }
-        ROLLED for (int row = item; row <= TILE_ROWS; row += ITEMS) {
-            number v = row == TILE_ROWS ? from_real(h.tau) : row == j ? h.head : tail[row];
-            put(vs, GROUP * count + j, row, v);
+        for (int at = item; at < TILE_ROWS; at += ITEMS) {
+            bool is_head = at == j % SLICES * RUN + j / SLICES;
+            put(vs, GROUP * count + j, at, is_head ? h.head : tails[j % 2][at]);
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item == 0) put(vs, GROUP * count + j, TILE_ROWS, from_real(h.tau));
     }
 
-    EACH(i, RUN) {
-        long row = row_in_a(GROUP, top + i, spacing);
-        if (top + i < BLOCK && row < rows && col < count) put(a, row, col, own[i]);
+    EACH(i, HEAD) {
+        long row = row_in_a(GROUP, i, slice, spacing);
+        int within = i * SLICES + slice;
+        if (within < BLOCK && row < rows && col < count) put(a, row, col, within <= col ? own[i] : ZERO);
     }
 }
 
 #else
 
+// The numbers of a reflection that an item fetches.
+#define SHARE ((TILE_ROWS + ITEMS - 1) / ITEMS)
+#define EACH_SHARE(k, at) EACH(k, SHARE) for (int at = k * ITEMS + item; at < TILE_ROWS; at = TILE_ROWS)
+
 // Applies the `count` reflections of each tile row to the `cols` columns of A.
 KERNEL reflect(ulong first_group, HOOK_PARAMETERS, MATRIX(a), MATRIX(vs), long rows, long spacing,
                long count, long cols, long backwards) {
-    local number partials[2][ITEMS];
+    // The next reflection is fetched while this one is applied, and the last may still be read.
+    local number vectors[3][TILE_ROWS] __attribute__((aligned(16))), partials[2][ITEMS];
     OPEN(a);
     OPEN(vs);
     vs.right = 1;
     uint across = (cols + BLOCK - 1) / BLOCK, chunk = GROUP / across;
-    int item = get_local_id(0), top = item / BLOCK * RUN;
+    int item = get_local_id(0), slice = item / BLOCK;
     long col = (long)(GROUP % across) * BLOCK + item % BLOCK;
+    vs.first = place_of(vs, chunk * count + (backwards ? count - 1 : 0), 0);
+    vs.down = backwards ? -vs.down : vs.down;
     number own[RUN];
     EACH(i, RUN) {
-        long row = row_in_a(chunk, top + i, spacing);
-        own[i] = row < rows && col < cols ? get(a, row, col) : ZERO;
+        long row = row_in_a(chunk, i, slice, spacing);
+        own[i] = row < rows && col < cols ? *place_of(a, row, col) : ZERO;
     }
+    EACH_SHARE(k, at) vectors[0][at] = *place_of(vs, 0, at);
+    barrier(CLK_LOCAL_MEM_FENCE);
 
-    ROLLED for (int n = 0; n < count; n++) {
-        long j = chunk * count + (backwards ? count - 1 - n : n);
-        number sum = ZERO;
-        EACH(i, RUN) sum = plus_product(sum, CONJ(get(vs, j, top + i)), own[i]);
-        partials[n % 2][item] = sum;
+    ROLLED for (int n = 0; n < (int)count; n++) {
+        number next[SHARE];
+        EACH_SHARE(k, at) next[k] = *place_of(vs, min(n + 1, (int)count - 1), at);
+        real tau = real_part(*place_of(vs, n, TILE_ROWS));
+        local const number *shared = vectors[n % 3] + slice * RUN;
+        number v[RUN];
+        EACH_START(i, RUN) take_some(v + i, shared + i, RUN);
+        partials[n % 2][item] = part_of_dot(v, own);
+        EACH_SHARE(k, at) vectors[(n + 1) % 3][at] = next[k];
         barrier(CLK_LOCAL_MEM_FENCE);
-        number along = real_part(get(vs, j, TILE_ROWS)) * total_of(partials[n % 2], item % BLOCK);
-        EACH(i, RUN) own[i] = plus_product(own[i], get(vs, j, top + i), -along);
+        number along = tau * total_of(partials[n % 2], item % BLOCK);
+        EACH_START(i, RUN) take_some(v + i, shared + i, RUN);
+        EACH(i, RUN) own[i] = plus_product(own[i], v[i], -along);
     }
 
+    AFRESH(spacing);
     EACH(i, RUN) {
-        long row = row_in_a(chunk, top + i, spacing);
+        long row = row_in_a(chunk, i, slice, spacing);
         if (row < rows && col < cols) put(a, row, col, own[i]);
     }
 }

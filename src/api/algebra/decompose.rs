@@ -66,6 +66,13 @@ pub fn lqr(call: Call, l: Part, q: Part, r: Part, minimized: bool) -> Result<()>
     outputs.give(&Vec::from_iter(results.map(|(_, factor)| oriented(factor))))
 }
 
+/// The Q of a square matrix: each column, less its part along those before it, as a unit vector.
+pub(super) fn orthonormal(a: &Dense) -> Result<Dense> {
+    let scales = a.own_scales(Axis::Cols)?;
+    let qr = Qr::of(&record(|| a.scaled(&a.number(0.0), &scales))?, a.cols)?;
+    record(|| with_positive_diagonal(&qr, &scales, a.cols)).map(|[q, _]| q)
+}
+
 /// Q, and R with so many rows and its columns scaled back. With a diagonal that is real and not
 /// negative, they are the same on every device.
 fn with_positive_diagonal(Qr { q, r }: &Qr, scales: &Dense, rows: u64) -> Result<[Dense; 2]> {

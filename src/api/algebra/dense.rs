@@ -13,8 +13,8 @@ use crate::backend::Device;
 use crate::error::{Result, ensure};
 use crate::graph::{Cause, Range, Rect, Value};
 use crate::ir::{
-    Axis, Diagonal, Element, Lines, Map, MatMul, Operation, Reading, Step, StepKind, Substitution,
-    Triangle,
+    Axis, Diagonal, Element, Lines, Map, MatMul, Operation, Precision, Reading, Step, StepKind,
+    Substitution, Triangle,
 };
 use crate::math::{self, Function, algebra};
 
@@ -219,6 +219,18 @@ impl Dense {
         [Axis::Rows, Axis::Cols].map(|axis| self.lines(axis)).map(|lines| {
             Value::position(lines.count().max(1)).view(self.len(), lines.line_number())
         })
+    }
+
+    /// At each of its positions, its element in the row and the column that these have there.
+    pub fn entries(&self, row: Value, col: Value) -> Result<Value> {
+        let (len, cols) = (self.len(), Value::real(self.cols as f64, Precision::Int64));
+        apply(len, &math::table::ROW_ENTRY, [self.value()?.table(len, len), row, col, cols])
+    }
+
+    /// Its rows in another order: a column has the one that each comes from.
+    pub fn gathered(&self, sources: &Self) -> Result<Self> {
+        let [_, col] = self.places();
+        Ok(self.with(self.size(), self.entries(self.broadcast(Axis::Rows, sources)?, col)?))
     }
 
     /// A column with an element for each row, or each column.

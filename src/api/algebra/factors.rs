@@ -2,12 +2,11 @@
 
 use super::dense::Dense;
 use super::record;
-use crate::api::formula::apply;
 use crate::api::world::transact;
 use crate::error::{Result, ensure};
 use crate::graph::{Cause, Value};
-use crate::ir::{Axis, Diagonal, Element, Precision, Step, StepKind, Triangle};
-use crate::math::{self, algebra};
+use crate::ir::{Diagonal, Element, Precision, Step, StepKind, Triangle};
+use crate::math::algebra;
 
 /// So many random right sides test a factorisation. Each alone would miss a singular matrix about
 /// once in ten times.
@@ -44,11 +43,7 @@ impl Lu {
 
     /// The X of A·X = B. It needs the lock.
     pub fn solve(&self, b: &Dense) -> Result<Dense> {
-        let (len, [_, col]) = (b.len(), b.places());
-        let row = b.broadcast(Axis::Rows, &self.sources)?;
-        let args =
-            [b.value()?.table(len, len), row, col, Value::real(b.cols as f64, Precision::Int64)];
-        let permuted = b.with(b.size(), apply(len, &math::table::ROW_ENTRY, args)?);
+        let permuted = b.gathered(&self.sources)?;
         let half = self.packed.substitute(Triangle::Lower, Diagonal::Ones, &permuted)?;
         self.packed.substitute(Triangle::Upper, Diagonal::Stored, &half)
     }

@@ -17,6 +17,7 @@ pub mod spectral;
 mod dense;
 mod exchange;
 mod factors;
+mod jacobi;
 mod scale;
 
 use super::item;

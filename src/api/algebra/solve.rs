@@ -10,6 +10,7 @@ use super::exchange::take;
 use super::factors::{Lu, PROBES};
 use super::scale::ensure_finite;
 use super::{least_squares, operation, record};
+use crate::api::statistics::{Norm, Statistic};
 use crate::api::{Call, Part};
 use crate::error::{Error, Result, ensure, error};
 use crate::ir::{Axis, Diagonal, StepKind, Triangle};
@@ -104,6 +105,18 @@ fn equals(a: &Dense, other: impl Fn() -> Result<Dense>) -> Result<bool> {
     Ok(difference.fetch(&extreme::MAX_MODULUS, None)?[0] == 0.0)
 }
 
+/// About what rounding each element of A does to A·X. Some devices multiply so exactly that a matrix which
+/// is singular but for that would pass.
+fn rounding(a: &Dense, x: &Dense) -> Result<Dense> {
+    let sizes = x.statistic(Axis::Rows, Statistic::Norm(Norm::C))?;
+    let terms = a.map(&math::MUL, &[a.broadcast(Axis::Cols, &sizes)?])?;
+    let unit = a.number(a.element().precision.pick(f32::EPSILON.into(), f64::EPSILON) / 4.0);
+    let spread = terms
+        .statistic(Axis::Rows, Statistic::Norm(Norm::L2))?
+        .map(&math::MUL, &[unit.value()?])?;
+    a.probes(a.rows)?.reversed()?.map(&math::MUL, &[x.broadcast(Axis::Rows, &spread)?])
+}
+
 /// A·X = B, scaled.
 struct System {
     a: Dense,
@@ -135,7 +148,11 @@ impl System {
         let last = |x: &Dense, cols| x.block([0, x.cols - cols], [order, cols]);
         let errors = Dense::stored(|| {
             let cols = if is_refined { all.cols } else { PROBES };
-            divide(&last(&all, cols).map(&math::SUB, &[a.times(&last(&found, cols)).value()?])?)
+            let blur =
+                a.zeros([order, cols - PROBES]).beside(&rounding(a, &last(&found, PROBES))?)?;
+            let residuals =
+                last(&all, cols).map(&math::SUB, &[a.times(&last(&found, cols)).value()?])?;
+            divide(&residuals.map(&math::ADD, &[blur.value()?])?)
         })?;
         let (trial, its_errors) =
             record(|| Ok((last(&found, PROBES).snapshot()?, last(&errors, PROBES).value()?)))?;

@@ -1,13 +1,13 @@
-//! Eigenvalues and singular values. QR on the device makes the problem square, and the host solves
-//! that, outside the lock and in double precision.
+//! Eigenvalues and singular values. QR on the device makes the problem square. A GPU solves a
+//! large one itself, and the host any other. Both work in double precision.
 
 use clvec_dense::spectral::{self, Failure};
 
 use super::dense::Dense;
 use super::exchange::take;
 use super::factors::Qr;
-use super::record;
 use super::scale::{ensure_finite, greatest_exponent};
+use super::{jacobi, record};
 use crate::api::{Call, Part};
 use crate::backend::device::host_zeros;
 use crate::error::{Error, Result, ensure, error};
@@ -62,14 +62,47 @@ pub fn eig_sym(call: Call, d: Part, v: Option<Part>) -> Result<()> {
     ensure_finite(&[&a], &[&scales(&a)?])?;
     let lower = record(|| a.triangle(Triangle::Lower))?;
     let exponent = greatest_exponent(&[&a], &[&scales(&lower)?])?;
-    let mut numbers = record(|| lower.scaled(&a.number(-exponent), &a.number(0.0)))?.download()?;
+    let lower = record(|| lower.scaled(&a.number(-exponent), &a.number(0.0)))?;
+    let (values, vectors) = eigen(&lower, v.is_some())?;
+    outputs.give(&[Spectrum { values, exponent }.result(&a)?, vectors])
+}
 
-    let (mut values, mut vectors) = (host_zeros(a.rows)?, room_like(&numbers, v.is_some())?);
+/// Of a lower triangle whose greatest element is near 1. Vectors that are not wanted may be empty.
+fn eigen(lower: &Dense, has_vectors: bool) -> Result<(Vec<f64>, Dense)> {
+    if jacobi::suits(lower)
+        && let Some(found) = jacobi::eigen(lower)?
+    {
+        return Ok(found);
+    }
+    let mut numbers = lower.download()?;
+    let (mut values, mut vectors) = (host_zeros(lower.rows)?, room_like(&numbers, has_vectors)?);
     spectral::eigen(&mut numbers, &mut values, vectors.as_deref_mut())
-        .map_err(|failure| worded(failure, &a))?;
-    let mut results = vec![Spectrum { values, exponent }.result(&a)?];
-    results.extend(vectors.map(|vectors| a.upload(a.size(), &vectors)).transpose()?);
-    outputs.give(&results)
+        .map_err(|failure| worded(failure, lower))?;
+    let vectors = vectors.map(|vectors| lower.upload(lower.size(), &vectors)).transpose()?;
+    Ok((values, vectors.unwrap_or_else(|| lower.zeros([0, 0]))))
+}
+
+/// The same for the singular values of a square matrix, with U and Vᴴ.
+fn singular(
+    square: &Dense,
+    has_vectors: bool,
+    operand: &Dense,
+) -> Result<(Vec<f64>, Option<[Dense; 2]>)> {
+    if jacobi::suits(square)
+        && let Some((values, rows)) = jacobi::singular_values(square)?
+    {
+        return Ok((
+            values,
+            has_vectors.then(|| jacobi::singular_vectors(square, &rows)).transpose()?,
+        ));
+    }
+    let (numbers, mut values) = (square.download()?, host_zeros(square.rows)?);
+    let room = || room_like(&numbers, has_vectors);
+    let mut sides = room()?.zip(room()?);
+    spectral::singular(&numbers, &mut values, sides.as_mut().map(|(u, vh)| [&mut u[..], vh]))
+        .map_err(|failure| worded(failure, operand))?;
+    let Some((u, vh)) = sides else { return Ok((values, None)) };
+    Ok((values, Some([square.upload(square.size(), &u)?, square.upload(square.size(), &vh)?])))
 }
 
 pub fn singular_values(call: Call, s: Part) -> Result<()> {
@@ -152,16 +185,11 @@ impl Svd {
             (Some(q), record(r)?)
         };
 
-        let (numbers, mut values) = (square.download()?, host_zeros(n)?);
-        let room = || room_like(&numbers, vectors != Vectors::None);
-        let mut sides = room()?.zip(room()?);
-        spectral::singular(&numbers, &mut values, sides.as_mut().map(|(u, vh)| [&mut u[..], vh]))
-            .map_err(|failure| worded(failure, operand))?;
+        let (values, sides) = singular(&square, vectors != Vectors::None, operand)?;
         let s = Spectrum { values, exponent };
-        let Some((u, vh)) = sides else {
+        let Some([mut u, vh]) = sides else {
             return Ok(Self { u: a.zeros([0, 0]), s, vh: a.zeros([0, 0]) });
         };
-        let (mut u, vh) = (a.upload([n, n], &u)?, a.upload([n, n], &vh)?);
         if let Some(q) = q {
             u = Dense::stored(|| {
                 let others = q.block([0, n], [a.rows, u_cols - n]);

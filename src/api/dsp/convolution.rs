@@ -9,6 +9,7 @@ use crate::api::view::View;
 use crate::api::{Call, Part};
 use crate::backend::Device;
 use crate::error::{Result, ensure};
+use crate::graph::Range;
 use crate::ir::{Filter, ImageFilter, Map, Signal, StepKind};
 use crate::math;
 
@@ -115,18 +116,35 @@ fn overlap_save(device: &'static Device, x: Plane, taps: Plane) -> Result<Plane>
         len if len < outputs => (len, count - 1),
         _ => (quick_length(outputs), 0),
     };
+    // Two real blocks that follow one another go as the parts of a complex one. Real taps keep them apart.
+    let is_packed = !x.is_complex() && overlap > 0;
     let hop = len - overlap;
-    let pitch = outputs.next_multiple_of(hop);
+    let stride = if is_packed { 2 * hop } else { hop };
+    let pitch = outputs.next_multiple_of(stride);
     let stream = x.among_zeros(overlap + rows * pitch, overlap, pitch)?;
-    let blocks = Plane::frames(&stream, Shape { rows: rows * pitch / hop, cols: len }, hop);
+    let frames = |start, cols| {
+        let rest = stream.slice(Range { start, len: overlap + rows * pitch - start });
+        Plane::frames(&rest, Shape { rows: rows * pitch / stride, cols }, stride)
+    };
+    let blocks = if is_packed {
+        frames(0, len).map(&math::REAL_TO_CPLX, [frames(hop, len).value])?
+    } else {
+        frames(0, len)
+    };
 
-    let (own, of_taps) =
-        (Exponents::of_rows(device, &blocks)?, Exponents::of_whole(device, &taps)?);
+    let (own, of_taps) = (
+        Exponents::of_rows(device, &frames(0, overlap + stride))?,
+        Exponents::of_whole(device, &taps)?,
+    );
     let spectra = own.remove(&blocks)?.spectrum()?;
-    let gains = of_taps.remove(&taps)?.padded(Shape::row(len))?.spectrum()?;
+    let taps = of_taps.remove(&taps)?.padded(Shape::row(len))?;
+    let gains = if is_packed { taps.fft()? } else { taps.spectrum()? };
     let filtered = spectra.map(&math::MUL, [spectra.in_each_row(&gains.value)])?;
-    let kept =
-        from_spectrum(&filtered, &blocks)?.block([0, overlap], Shape { cols: hop, ..blocks.shape });
+    let kept = match is_packed {
+        true => filtered.ifft_to_parts(overlap)?,
+        false => from_spectrum(&filtered, &blocks)?
+            .block([0, overlap], Shape { cols: hop, ..blocks.shape }),
+    };
     Ok(Plane::new(own.plus(&of_taps)?.restore(&kept)?.value, Shape { rows, cols: pitch }))
 }
 

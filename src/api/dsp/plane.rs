@@ -118,6 +118,12 @@ impl Plane {
         self.fourier(self.shape.cols, false, [self.layout(), to])
     }
 
+    /// Of complex rows: see [`Layout::Parts`].
+    pub fn ifft_to_parts(&self, dropped: u64) -> Result<Self> {
+        let parts = Layout::Parts { dropped: dropped as u32 };
+        self.fourier(self.shape.cols, true, [Layout::Complex, parts])
+    }
+
     pub fn ifft_to_real(&self, len: u64) -> Result<Self> {
         self.fourier(len, true, [Layout::Half, Layout::Real])
     }

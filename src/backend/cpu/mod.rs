@@ -203,7 +203,12 @@ impl Backend for Cpu {
 
     fn capabilities(&self) -> Capabilities {
         // Each primitive is a pass over the first cache. A step gains little from a fused one.
-        Capabilities { operations_per_byte: 2, state_bytes: 256, fuses_steps: false }
+        Capabilities {
+            operations_per_byte: 2,
+            state_bytes: 256,
+            fuses_steps: false,
+            transform_bytes: 0,
+        }
     }
 
     fn parts(&self, lines: Lines) -> RangeInclusive<u64> {

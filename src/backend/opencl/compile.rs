@@ -16,6 +16,9 @@ use crate::backend::{Compiled, Need};
 use crate::error::{Result, error};
 use crate::ir::{Axis, Element, Flat, Grid, Kernel, Lines, Reuse, Skeleton};
 
+/// What the items of a work-group may have together.
+pub const NVIDIA_REGISTERS: u64 = 1 << 16;
+
 /// All that a kernel's source depends on, besides the kernel and the device.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variant {
@@ -113,13 +116,26 @@ impl Compiler {
             let (signature, shape) =
                 (Signature::new(&flat, traits.argument_bytes), style.shape(&flat, kept));
             let mut source = codegen::generate(&flat, &signature, shape, traits.rounds_correctly);
+            let mut registers = None;
             if let Variant::Pass(pass, operand) = *variant {
                 source += &pass.source(operand);
+                registers = pass.registers();
             }
-            let entry =
-                obtain(&Build::exact(self.context, &source))?.kernels.pop().map(|(_, entry)| entry);
-            let entry = entry
+            let registers = registers.filter(|_| traits.takes_ptx);
+            source.insert_str(
+                0,
+                &format!("#define LIMITS_REGISTERS {}\n", u8::from(registers.is_some())),
+            );
+            let entry = obtain(&Build::exact(self.context, &source, registers))?
+                .kernels
+                .pop()
+                .map(|(_, entry)| entry);
+            let mut entry = entry
                 .ok_or_else(|| error!(BuildFailed, "the driver finds no kernel in a program"))?;
+            // NVIDIA's driver says 256 of every kernel, though only the registers limit it.
+            if let Some(registers) = registers {
+                entry.max_group = traits.max_group.min((NVIDIA_REGISTERS / registers) as usize);
+            }
             let allowed = style.within(entry.max_group);
             if allowed.group == style.group || flat.skeleton == Skeleton::Step {
                 return Ok(Generated { entry, flat, signature, style, shape });

@@ -37,12 +37,15 @@ const STRIP_ITEMS: u64 = 32;
 const LONG_SHARE_RUNS: u64 = 32;
 /// The width of a stencil's tile, and its height unless local memory is short.
 pub const TILE_COLS: u64 = 64;
+/// The cells of a run in a tile on a GPU. Those in its middle never pass through local memory.
+const TILE_RUN: u64 = 4;
 
 /// What a device's kernels have in common, unless one needs smaller groups.
 #[derive(Clone, Copy)]
 pub struct Style {
     is_cpu: bool,
     cuts_loops: bool,
+    takes_ptx: bool,
     pub lanes: u64,
     pub group: u64,
     units: u64,
@@ -61,6 +64,7 @@ pub struct Geometry {
     pub kept: u64,
     pub tile_rows: u64,
     pub cuts_loops: bool,
+    pub takes_ptx: bool,
 }
 
 /// How a fold is shared out. It follows from the device and the data's shape alone, and with it the
@@ -89,7 +93,7 @@ pub fn plane_pitch(tile_rows: u64) -> u64 {
 
 impl Style {
     pub fn of(traits: &Traits) -> Self {
-        let Traits { compute_units: units, cuts_loops, is_cpu, .. } = *traits;
+        let Traits { compute_units: units, cuts_loops, takes_ptx, is_cpu, .. } = *traits;
         // Drivers keep some local memory for themselves.
         let local_bytes = traits.local_bytes.min(48 << 10) / 32 * 31;
         // A CPU's compiler vectorises built-in functions only when given vector types.
@@ -98,6 +102,7 @@ impl Style {
         Self {
             is_cpu,
             cuts_loops,
+            takes_ptx,
             lanes,
             group: if is_cpu { 1 } else { GPU_GROUP },
             units,
@@ -111,13 +116,14 @@ impl Style {
         Self { group: self.group.min(power_of_two_within(items as u64)), ..self }
     }
 
-    pub fn capabilities(self) -> Capabilities {
+    pub fn capabilities(self, transform_bytes: u64) -> Capabilities {
         Capabilities {
             operations_per_byte: if self.is_cpu { 4 } else { 8 },
             // See `merge_team`.
             state_bytes: self.local_bytes / (GPU_GROUP * 3 / 2),
             // A step's kernels are scalar, and a CPU's vector functions may round differently.
             fuses_steps: self.lanes == 1,
+            transform_bytes,
         }
     }
 
@@ -150,6 +156,7 @@ impl Style {
             kept,
             tile_rows: 0,
             cuts_loops: self.cuts_loops,
+            takes_ptx: self.takes_ptx,
         };
         let has_loops = flat.sections.iter().any(|section| matches!(section.role, Role::Loop(_)));
         let loads =
@@ -168,12 +175,14 @@ impl Style {
             Skeleton::Tiles => {
                 // One item has a whole tile where there are no vectors to count its loops by.
                 let most = if self.cuts_loops && self.is_cpu { 16 } else { TILE_COLS };
-                // On a GPU, a taller tile's cells take more registers than its smaller border saves.
-                let most_rows = if self.is_cpu { 64 } else { 32 };
+                // On a GPU, a taller tile's registers pay only where it has a border above and below.
+                let is_plane = flat.halo(flat.sections.len())[0] > 0;
+                let most_rows = if self.is_cpu || is_plane { 64 } else { 32 };
                 let fits = |&rows: &u64| {
                     rows <= most && flat.exchanged_bytes() * plane_pitch(rows) <= self.local_bytes
                 };
                 Geometry {
+                    run: if self.is_cpu { 1 } else { TILE_RUN },
                     tile_rows: [most_rows, 32].into_iter().find(fits).unwrap_or(16),
                     ..plain
                 }

@@ -295,9 +295,9 @@ impl Generated {
                 };
                 let tiles = Tiles::new(len, pitch, halo, size);
                 // Tiles start anywhere in a row.
-                list.push(Arg::Int(
-                    (aligned && (shape.width() == 1 || !self.signature.has_cols)).into(),
-                ));
+                let in_rows = shape.width() == 1 || !self.signature.has_cols;
+                let rows_align = halo[0] == 0 || pitch.is_multiple_of(shape.run);
+                list.push(Arg::Int((aligned && in_rows && rows_align).into()));
                 list.extend(longs([len, tiles.pitch, tiles.across()]));
                 tiles.count()
             }

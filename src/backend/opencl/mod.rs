@@ -82,7 +82,7 @@ impl Backend for OpenCl {
     }
 
     fn capabilities(&self) -> Capabilities {
-        self.compiler.style.capabilities()
+        self.compiler.style.capabilities(self.steps.transform_bytes())
     }
 
     fn parts(&self, lines: Lines) -> RangeInclusive<u64> {
@@ -97,8 +97,8 @@ impl Backend for OpenCl {
         need: Need,
     ) -> Result<Compiled> {
         self.context.queue.ensure_alive()?;
-        if let Grid::Step { step, .. } = grid {
-            return Ok(self.steps.compile(device, kernel, step, need));
+        if let Grid::Step { step, sequel, .. } = grid {
+            return Ok(self.steps.compile(device, kernel, (step, sequel), need));
         }
         let found = self.compiler.find((kernel.clone(), self.compiler.variant(kernel, grid)), need);
         Ok(found.map_or_else(|otherwise| otherwise, |generated| Compiled::Ready(generated)))

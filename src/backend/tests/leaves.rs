@@ -32,6 +32,7 @@ fn maps_read_what_they_name_and_need_no_more_memory() {
                 let (mut leaf, mut given) =
                     (leaf(LeafKind::Load, element), arguments(len as usize, &[input], &[&output]));
                 leaf.access.maps.push(map.kind());
+                leaf.access.reach = precision.pick(Reach::Near, Reach::Far);
                 given.leaves[0].1 = Path { maps: [map].into(), offset: start };
                 status(device.try_run(&copying(leaf), given))
             };

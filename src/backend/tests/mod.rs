@@ -5,6 +5,7 @@ mod leaves;
 mod ops;
 mod queue;
 mod steps;
+mod tiles;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use crate::ir::Precision::{self, Double, Int32, Int64, Single};
 use crate::ir::{
     Access, Base, Element, Extent, Formula, Grid, Interned, Kernel, Leaf, LeafKind, Path,
 };
-use crate::ir::{Real, Skeleton, Statement, Store, Var, trace};
+use crate::ir::{Reach, Real, Rows, Skeleton, Statement, Store, Var, trace};
 
 const PRECISIONS: [Precision; 2] = [Single, Double];
 
@@ -79,7 +80,11 @@ pub fn formula(
 
 pub fn leaf(kind: LeafKind, element: Element) -> Leaf {
     let base = if kind == LeafKind::Scalar { Base::Zero } else { Base::Position };
-    Leaf { kind, element, access: Access { base, maps: Default::default() } }
+    Leaf {
+        kind,
+        element,
+        access: Access { base, maps: Default::default(), rows: Rows::Unknown, reach: Reach::Far },
+    }
 }
 
 pub fn load(precision: Precision) -> Leaf {

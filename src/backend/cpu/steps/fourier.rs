@@ -103,6 +103,9 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         let copy = step.len as usize / 2 + 1;
         let rows = rows_per_piece(step.len as usize);
         let space = match &self {
+            Self::Complex(plan) if step.to != Layout::Complex => {
+                plan.len() + plan.get_inplace_scratch_len()
+            }
             Self::Complex(plan) => plan.get_inplace_scratch_len().max(1),
             Self::Widened(plan) => rows * plan.len() + plan.get_inplace_scratch_len(),
             Self::FromReal(plan) => copy + plan.get_scratch_len(),
@@ -155,6 +158,19 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         let (len, half) = (step.len as usize, step.len as usize / 2 + 1);
         let rows = input.chunks(step.from.reals(step.len) as usize);
         match self {
+            Self::Complex(plan) if step.to != Layout::Complex => {
+                let ((row, space), kept) =
+                    (space.split_at_mut(len), step.to.cols(step.len) as usize / 2);
+                for (x, y) in rows.zip(output.chunks_mut(2 * kept)) {
+                    loader.load::<T>(cast_slice_mut(row), x);
+                    plan.process_with_scratch(row, space);
+                    let (re, im) = y.split_at_mut(kept);
+                    re.iter_mut()
+                        .zip(im)
+                        .zip(&row[len - kept..])
+                        .for_each(|((re, im), z)| (*re, *im) = (z.re, z.im));
+                }
+            }
             Self::Complex(plan) => {
                 match step.from {
                     Layout::Real => loader.load::<Complex<T>>(cast_slice_mut(output), input),

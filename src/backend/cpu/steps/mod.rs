@@ -118,6 +118,7 @@ impl Cpu {
             | StepKind::Lu
             | StepKind::Cholesky
             | StepKind::Qr { .. } => algebra::routine(step, threads)?,
+            StepKind::Sweep => return Err(mismatch()),
             StepKind::Bin { bins, keeps } => match precision {
                 Precision::Int32 => bin::routine::<i32>(step.cols, bins, keeps),
                 _ => bin::routine::<i64>(step.cols, bins, keeps),

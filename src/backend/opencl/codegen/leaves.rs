@@ -2,7 +2,7 @@
 
 use super::code::{real, suffix};
 use super::signature::{Numbers, map_names, names};
-use crate::ir::{Base, Leaf, LeafKind, Precision};
+use crate::ir::{Base, Leaf, LeafKind, MapKind, Precision, Reach, Rows, Skeleton};
 
 /// A leaf in a kernel's source.
 #[derive(Clone, Copy)]
@@ -10,6 +10,7 @@ pub struct Named<'a> {
     pub leaf: &'a Leaf,
     pub number: usize,
     pub numbers: Numbers,
+    pub skeleton: Skeleton,
 }
 
 impl Named<'_> {
@@ -72,21 +73,36 @@ impl Named<'_> {
 
     /// The index of element `j` of `run`, but for the leaf's own offset.
     fn index(self, j: &str) -> String {
-        let base = match self.leaf.access.base {
-            Base::Zero => "0".to_owned(),
-            Base::Position => format!("position(run, whole, {j})"),
-            Base::Row => format!("row_of(run, whole, {j}, cols, inverse)"),
-            Base::Col => format!("col_of(run, whole, {j}, cols, inverse)"),
+        let access = &self.leaf.access;
+        let index = if access.reach == Reach::Near { "int" } else { "long" };
+        let [row, col] = match (access.rows, self.skeleton) {
+            (Rows::Known, Skeleton::Step) => ["run.row".to_owned(), "run.col".to_owned()],
+            _ => ["row", "col"]
+                .map(|which| format!("{which}_of_{index}(run, whole, {j}, cols, inverse)")),
         };
-        self.leaf.access.maps.iter().enumerate().fold(base, |index, (n, &map)| {
+        let (base, used) = match (access.base, access.rows) {
+            (Base::Zero, _) => ("0".to_owned(), 0),
+            (Base::Position, Rows::Unknown) => (format!("position(run, whole, {j})"), 0),
+            (Base::Position, Rows::Known) => {
+                let [down, right] = ["row_stride0", "col_stride0"].map(|name| self.number(name));
+                (format!("map_cell_{index}({row}, {col}, {down}, {right})"), 1)
+            }
+            (Base::Row, _) => (row, 0),
+            (Base::Col, _) => (col, 0),
+        };
+        access.maps.iter().enumerate().skip(used).fold(base, |inner, (n, &map)| {
             let numbers: Vec<_> =
                 map_names(map).iter().map(|name| self.number(&format!("{name}{n}"))).collect();
-            format!("map_{}({index}, {})", format!("{map:?}").to_lowercase(), numbers.join(", "))
+            format!(
+                "map_{}_{index}({inner}, {})",
+                format!("{map:?}").to_lowercase(),
+                numbers.join(", ")
+            )
         })
     }
 
-    /// Statements that put its values for `run` into `owner`. `wraps` is the macro of that name.
-    pub fn fill(self, owner: &str, wraps: bool) -> String {
+    /// Statements that put its values for `run` into `owner`.
+    pub fn fill(self, owner: &str) -> String {
         let Leaf { kind, element, access } = self.leaf;
         if !self.has_array() {
             return String::new();
@@ -115,7 +131,8 @@ impl Named<'_> {
         };
         let each = format!("EACH_ELEMENT(j) {}", one("j"));
         let or_each = |whole: String| format!("if (whole) {{ {whole} }} else {{ {each} }}");
-        let contiguous = |all: String| if wraps { or_each(all) } else { all };
+        let contiguous =
+            |all: String| if self.skeleton == Skeleton::Tiles { or_each(all) } else { all };
         let spread = || format!("{} spread_{suffix}({parts}, {array});", one("0"));
         let statement = match (access.base, access.maps.is_empty(), kind) {
             (Base::Zero, ..) => spread(),
@@ -128,6 +145,12 @@ impl Named<'_> {
             }
             (Base::Position, true, LeafKind::Random) => {
                 format!("random_{suffix}({at}, {}, run, whole, {array});", stream())
+            }
+            (Base::Position, _, LeafKind::Load) if access.maps[..] == [MapKind::Wrap] => {
+                let [by, len] = ["by0", "len0"].map(|name| self.number(name));
+                contiguous(format!(
+                    "load_rotated_{suffix}({from}, {by}, {len}, run, whole, {array});"
+                ))
             }
             (Base::Col, true, LeafKind::Load) => or_each(format!(
                 "load_{suffix}({from}, (Run){{{}}}, true, {array});",

@@ -38,7 +38,13 @@ pub fn generate(
             ]);
             text.extend([folds::merges(flat, rounds_correctly), writer.load_shared()]);
         }
-        _ => text += &writer.declarations(),
+        Skeleton::Tiles => {
+            let [halo_rows, halo_cols] = shape.halo(flat);
+            text += &defines(&[("TILE_ROWS", shape.tile_rows), ("TILE_COLS", TILE_COLS)]);
+            text += &defines(&[("HALO_ROWS", halo_rows), ("HALO_COLS", halo_cols)]);
+            text.extend([kernel_file!("skeletons/planes"), &writer.declarations()]);
+        }
+        Skeleton::Map | Skeleton::Step => text += &writer.declarations(),
     }
 
     let stages = writer.stages();
@@ -59,16 +65,8 @@ pub fn generate(
         Skeleton::Fold(Axis::Rows) => text + kernel_file!("skeletons/rows"),
         Skeleton::Fold(Axis::Cols) => text + kernel_file!("skeletons/cols"),
         Skeleton::Tiles => {
-            let [halo_rows, halo_cols] = shape.halo(flat);
             let words = flat.exchanged_bytes() * plane_pitch(shape.tile_rows) / 8;
-            let sizes = [
-                ("TILE_ROWS", shape.tile_rows),
-                ("TILE_COLS", TILE_COLS),
-                ("PLANE_WORDS", words.max(1)),
-            ];
-            text + &defines(&sizes)
-                + &defines(&[("HALO_ROWS", halo_rows), ("HALO_COLS", halo_cols)])
-                + kernel_file!("skeletons/tiles")
+            text + &defines(&[("PLANE_WORDS", words.max(1))]) + kernel_file!("skeletons/tiles")
         }
         Skeleton::Step => text,
     }
@@ -87,8 +85,13 @@ fn prelude(flat: &Flat, shape: Geometry, rounds_correctly: bool) -> String {
         ("IN_ROW", (flat.skeleton == Skeleton::Fold(Axis::Rows)).into()),
         ("WRAPS", (flat.skeleton == Skeleton::Tiles).into()),
         ("CUTS_LOOPS", shape.cuts_loops.into()),
+        ("NVIDIA", shape.takes_ptx.into()),
     ]);
-    text += concat!(kernel_file!("prelude/common"), kernel_file!("prelude/maps"));
+    text += kernel_file!("prelude/common");
+    for index in ["int", "long"] {
+        text += &format!("#define INDEX {index}\n#define INDEXED(name) name##_{index}\n");
+        text += kernel_file!("prelude/maps");
+    }
     let has = |kind| flat.leaves.iter().any(|own| own.leaf.kind == kind);
     let mut of_all = kernel_file!("prelude/access").to_owned();
     of_all.extend(has(LeafKind::Table).then_some(kernel_file!("prelude/table")));

@@ -7,7 +7,7 @@ use super::folds;
 use super::leaves::Named;
 use super::signature::Signature;
 use crate::backend::opencl::geometry::{Geometry, TILE_COLS, plane_pitch};
-use crate::ir::{Axis, Extent, Flat, Input, LeafKind, Output, Precision, Role, Skeleton};
+use crate::ir::{Axis, Extent, Flat, Input, LeafKind, Offset, Output, Precision, Role, Skeleton};
 
 pub struct Writer<'a> {
     pub flat: &'a Flat,
@@ -33,6 +33,7 @@ impl Writer<'_> {
             leaf: &self.flat.leaves[number].leaf,
             number,
             numbers: self.signature.leaves[number],
+            skeleton: self.flat.skeleton,
         }
     }
 
@@ -129,7 +130,7 @@ impl Writer<'_> {
     }
 
     fn fill<'l>(&self, leaves: impl Iterator<Item = Named<'l>>, owner: &str) -> String {
-        leaves.map(|leaf| leaf.fill(owner, self.flat.skeleton == Skeleton::Tiles)).collect()
+        leaves.map(|leaf| leaf.fill(owner)).collect()
     }
 
     pub fn load_shared(&self) -> String {
@@ -237,19 +238,17 @@ impl Writer<'_> {
             let margin = (pitch - self.shape.tile_rows * TILE_COLS) / 2;
             (
                 variable,
-                format!(
-                    "(local {} *)(shared->planes + {start}) + {margin} + run.cell",
-                    real(precision)
-                ),
+                format!("(local {} *)(shared->planes + {start}) + {margin}", real(precision)),
             )
         };
         self.flat.exchanged(section).into_iter().map(plane).collect()
     }
 
     fn exchange(&self, section: usize) -> String {
-        let puts = self.planes(section).into_iter().map(|(variable, cell)| {
-            let suffix = suffix(self.flat.variables[variable].0);
-            format!("  *(local loose_{suffix} *)({cell}) = get_{suffix}(values->v{variable}, 0);\n")
+        let ([top, left], [bottom, right]) = (self.flat.halo(section), self.flat.halo(section + 1));
+        let puts = self.planes(section).into_iter().map(|(variable, plane)| {
+            let (suffix, rows, cols) = (self.variable(variable).1, bottom - top, right - left);
+            format!("  SHARE_RUN({suffix}, v{variable}, {plane}, {rows}, {cols})\n")
         });
         let puts: String = puts.collect();
         format!(
@@ -285,11 +284,11 @@ impl Writer<'_> {
                 let (place, suffix) = self.variable(variable);
                 format!("get_{suffix}({place})")
             }
-            Input::Neighbour(variable, offset) => {
-                let cell =
-                    planes.iter().find(|(own, _)| *own == variable).map_or("", |(_, cell)| cell);
-                let distance = i64::from(offset.down) * TILE_COLS as i64 + i64::from(offset.right);
-                format!("*(local const loose_{} *)({cell} + {distance})", self.variable(variable).1)
+            Input::Neighbour(variable, Offset { down, right }) => {
+                let plane =
+                    planes.iter().find(|(own, _)| *own == variable).map_or("", |(_, plane)| plane);
+                let suffix = self.variable(variable).1;
+                format!("NEIGHBOUR({suffix}, v{variable}, {plane}, slot + {right}, {down})")
             }
             Input::Field { fold, field } => format!("state.field[{}]", self.field(fold, field)),
             Input::StepResult { part } => format!("values->step[{part}]"),

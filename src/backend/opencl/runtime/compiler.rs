@@ -43,11 +43,17 @@ impl<'a> Build<'a> {
         Self { context, source, options, entry }
     }
 
-    /// With the options that keep the library's promises about rounding.
-    pub fn exact(context: &'static Context, source: &'a str) -> Self {
+    /// With the options that keep the library's promises about rounding. Only NVIDIA takes a limit
+    /// on `registers`.
+    pub fn exact(context: &'static Context, source: &'a str, registers: Option<u64>) -> Self {
         let rounding = "-cl-fp32-correctly-rounded-divide-sqrt";
         let rounding = if context.traits.rounds_correctly { rounding } else { "" };
-        Self::new(context, source.as_bytes(), format!("-cl-std=CL1.2 {rounding}").as_bytes())
+        let limit = registers.map_or(String::new(), |most| format!("-cl-nv-maxrregcount={most}"));
+        Self::new(
+            context,
+            source.as_bytes(),
+            format!("-cl-std=CL1.2 {rounding} {limit}").as_bytes(),
+        )
     }
 
     pub fn uncached(self) -> Self {

@@ -8,8 +8,11 @@ use super::shelter::sheltered;
 use crate::backend::device::{Device, DeviceInfo, DeviceKind};
 use crate::backend::platforms::Platform;
 use crate::error;
-use crate::process::c_string;
 use crate::process::trace::Track;
+use crate::process::{c_string, settings};
+
+/// Its compute capability. Earlier cards lack the instruction, and later ones are slow in double.
+const HOPPER: u32 = 9;
 
 /// What the back end needs to know about a device.
 #[derive(Clone)]
@@ -28,6 +31,10 @@ pub struct Traits {
     pub builds_side_by_side: bool,
     /// Whether it silently ends a work item's loops after 65535 passes in all.
     pub cuts_loops: bool,
+    /// Whether kernels may contain NVIDIA's PTX.
+    pub takes_ptx: bool,
+    /// Whether that reaches double-precision matrix units, as quick as its single-precision lanes.
+    pub has_matrix_units: bool,
     pub shares_memory: bool,
     pub compute_units: u64,
     pub clock_mhz: u64,
@@ -103,6 +110,7 @@ pub(super) fn examine(
     let name = text(device.name()?);
     let (vendor, extensions) = (text(device.vendor()?), text(device.extensions()?));
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
+    let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
     let traits = Traits {
         platform,
         device,
@@ -114,6 +122,8 @@ pub(super) fn examine(
         builds_side_by_side: ["NVIDIA CUDA", "Portable Computing Language"]
             .contains(&&*platform.name()?),
         cuts_loops: name.starts_with("llvmpipe"),
+        takes_ptx,
+        has_matrix_units: takes_ptx && device.compute_capability_major_nv().ok() == Some(HOPPER),
         // Oclgrind is of every type, and crashes if a transfer is shared among threads.
         shares_memory: types & CL_DEVICE_TYPE_CPU != 0 || device.host_unified_memory()?,
         compute_units: device.max_compute_units()?.max(1).into(),

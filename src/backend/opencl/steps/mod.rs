@@ -33,12 +33,14 @@ use crate::error::{Result, ensure, error};
 use crate::ir::{Element, Kernel, Precision, Step, StepKind};
 
 /// Larger groups, or more local memory, leave room for too few groups at a time.
-const MOST: Limits = Limits { items: 256, local_bytes: 47 << 10 };
+const MOST: Limits = Limits { items: 256, wide_items: 512, local_bytes: 47 << 10 };
 
 /// What one work-group may have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Limits {
     items: u64,
+    /// For a transform that would otherwise need another pass.
+    wide_items: u64,
     local_bytes: u64,
 }
 
@@ -81,6 +83,15 @@ impl Pass {
             Self::Bin(pass) => pass.items,
             Self::Fill(pass) => pass.items,
             Self::Algebra(pass) => pass.items,
+        }
+    }
+
+    /// The most that a work item should get, on a device that can be told.
+    pub fn registers(self) -> Option<u64> {
+        match self {
+            Self::Fourier(pass) => Some(pass.registers()),
+            Self::Scan(pass) => pass.registers(),
+            _ => None,
         }
     }
 
@@ -153,8 +164,22 @@ pub struct Steps {
 impl Steps {
     /// Like its device, it is never dropped.
     pub fn new(context: &'static Context, compiler: &'static Compiler) -> &'static Self {
-        let items = MOST.items.min(context.traits.max_group as u64).into();
+        // Elsewhere only a build would tell whether a wide group has registers enough.
+        let is_roomy = context.traits.takes_ptx || context.traits.is_cpu;
+        let most = if is_roomy { MOST.wide_items } else { MOST.items };
+        let items = most.min(context.traits.max_group as u64).into();
         Box::leak(Box::new(Self { context, compiler, plans: Plans::default(), items }))
+    }
+
+    fn limits(&self) -> Limits {
+        // Drivers keep some local memory for themselves.
+        let local_bytes = MOST.local_bytes.min(self.context.traits.local_bytes / 32 * 31);
+        let wide_items = self.items.load(Relaxed);
+        Limits { items: wide_items.min(MOST.items), wide_items, local_bytes }
+    }
+
+    pub fn transform_bytes(&self) -> u64 {
+        fourier::most_bytes(self.limits())
     }
 
     /// Never waits.
@@ -162,13 +187,11 @@ impl Steps {
         &'static self,
         device: &'static Device,
         kernel: &Arc<Kernel>,
-        step: Step,
+        (step, sequel): (Step, Option<Step>),
         need: Need,
     ) -> Compiled {
         let (traits, mut script, mut transform) = (&self.context.traits, Script::default(), None);
-        // Drivers keep some local memory for themselves.
-        let local_bytes = MOST.local_bytes.min(traits.local_bytes / 32 * 31);
-        let limits = Limits { items: self.items.load(Relaxed), local_bytes };
+        let limits = self.limits();
         match step.kind {
             StepKind::CumSum => scan::write(&mut script, limits, traits, step),
             StepKind::CumProduct => product::write(&mut script, limits, traits, step),
@@ -185,6 +208,7 @@ impl Steps {
             | StepKind::Substitution(_)
             | StepKind::Lu
             | StepKind::Cholesky
+            | StepKind::Sweep
             | StepKind::Qr { .. } => algebra::write(&mut script, limits, traits, step),
             StepKind::Fourier(fourier) => {
                 let key @ (_, precision, len) = (limits, step.element.precision, fourier.len);
@@ -195,7 +219,10 @@ impl Steps {
                         Ok(())
                     }));
                 };
-                transform.insert(plan).write(&mut script, step, fourier);
+                if transform.insert(plan).write(&mut script, step, fourier, sequel).is_none() {
+                    // The limits have fallen since the scheduler was told of them.
+                    return Compiled::Missing(Box::new(|| Ok(())));
+                }
             }
         }
 

@@ -38,6 +38,12 @@ pub struct ScanPass {
 }
 
 impl ScanPass {
+    /// With so many, a fourth group fits a unit, and moves its tile while the others climb their trees.
+    pub fn registers(self) -> Option<u64> {
+        (self.element.bytes() == 4 && matches!(self.phase, Phase::WholeRows | Phase::Parts))
+            .then_some(64)
+    }
+
     pub fn source(self) -> String {
         let Self { lanes, phase, element, .. } = self;
         let flag = |own| u8::from(phase == own);

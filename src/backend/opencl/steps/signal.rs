@@ -6,11 +6,13 @@ use crate::backend::opencl::watchdog::WORK_PER_BYTE;
 use crate::ir::{Element, ImageFilter, Polyphase, Recursive, Signal, Step};
 
 /// The outputs of an image that a work item sums, one below another.
-const RUN: u64 = 8;
+const RUN: u64 = 16;
 /// The widest tile of an image.
 const TILE_COLS: u64 = 32;
-/// The rows and columns of taps whose samples are in local memory at a time.
-const PATCH: u64 = 8;
+/// The rows and columns of taps whose samples are in local memory at a time. Each is a kernel to compile.
+const PATCHES: [u64; 3] = [3, 5, 7];
+/// The same where there are more taps than that, and so several patches.
+const REPEATED_PATCH: u64 = 8;
 
 /// The samples of each chunk of a recursive filter that are in local memory at a time.
 const SLICE: u64 = 16;
@@ -22,7 +24,7 @@ const WIDE_WORK: u64 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     Polyphase,
-    Image,
+    Image { patch: u64 },
     Recursive { sections: u64, phase: Phase },
 }
 
@@ -46,10 +48,11 @@ impl SignalPass {
         let number = definitions(&[("number", &type_name(self.element))]);
         match self.kind {
             Kind::Polyphase => number + kernel_file!("steps/polyphase"),
-            Kind::Image => {
+            Kind::Image { patch } => {
                 let cols = self.items.min(TILE_COLS);
-                let sizes = definitions(&[("RUN", &RUN), ("TILE_COLS", &cols), ("PATCH", &PATCH)]);
-                number + &sizes + kernel_file!("steps/image")
+                let sizes = definitions(&[("RUN", &RUN), ("TILE_COLS", &cols), ("PATCH", &patch)]);
+                let one = flags(&[("ONE_PATCH", patch != REPEATED_PATCH)]);
+                number + &sizes + &one + kernel_file!("steps/image")
             }
             Kind::Recursive { sections, phase } => {
                 let sizes = definitions(&[
@@ -94,11 +97,13 @@ fn image(script: &mut Script, limits: Limits, step: Step, filter: ImageFilter) {
     let items = limits.items_with(2 * RUN * element.bytes());
     let width = items.min(TILE_COLS);
     let count = outputs[0].div_ceil(items / width * RUN) * outputs[1].div_ceil(width);
-    let patches = taps[0].div_ceil(PATCH) * taps[1].div_ceil(PATCH);
+    let patch =
+        PATCHES.into_iter().find(|&side| side >= taps[0].max(taps[1])).unwrap_or(REPEATED_PATCH);
+    let patches = taps[0].div_ceil(patch) * taps[1].div_ceil(patch);
     let products = 2 * element.parts() as u64 * taps[0] * taps[1];
     let work = items * RUN * (products + (2 * patches + 1) * element.bytes() * WORK_PER_BYTE);
     script.call(
-        Pass::Signal(SignalPass { items, kind: Kind::Image, element }),
+        Pass::Signal(SignalPass { items, kind: Kind::Image { patch }, element }),
         Groups { count, work },
         &[Space::SecondOperand],
         &[[rows, cols], taps, first, outputs].concat(),

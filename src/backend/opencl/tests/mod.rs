@@ -35,6 +35,8 @@ pub fn rigs() -> impl Iterator<Item = Rig> {
             shares_memory: false,
             rounds_correctly: false,
             cuts_loops: true,
+            takes_ptx: false,
+            has_matrix_units: false,
             ..traits.clone()
         };
         let rig = |name, sort, traits: Traits| {

@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use num_complex::Complex64 as C;
 
-use super::super::{Rig, advance, decode, leaf};
+use super::super::{Rig, Sort, advance, decode, devices, leaf};
 use super::few_rigs;
+use crate::backend::device::DeviceKind;
 use crate::ir::Precision::{Double, Int32, Single};
 use crate::ir::Reading::{Adjoint, Conjugated, Plain, Transposed};
 use crate::ir::{
@@ -260,6 +261,27 @@ impl Case {
         self.assert_near("Rᴴ·R", &found, &expected, a.norm().powi(2));
     }
 
+    /// Rotations keep Aᴴ·A, and end with rows that are orthogonal.
+    fn sweeps(self, shape @ [rows, cols]: [usize; 2]) {
+        let a = Matrix::random(shape, self.element);
+        let mut rotated = a.clone();
+        let sweep = |_: &u32| {
+            let bytes = self.run(StepKind::Sweep, shape, &[&rotated.elements], 1);
+            rotated = self.matrix(&bytes, 0, shape);
+            self.matrix(&bytes, rows * cols, [1, rows]).norm() == 0.0
+        };
+        assert!((0..15).find(sweep).is_some_and(|count| count > 2), "{shape:?}");
+        let [found, expected] = [&rotated, &a].map(|m| m.read(Adjoint).times(m));
+        self.assert_near("Aᴴ·A", &found, &expected, expected.norm());
+        let products = rotated.times(&rotated.read(Adjoint));
+        self.assert_near(
+            "A·Aᴴ",
+            &products,
+            &products.map(|row, col, z| z * f64::from(row == col)),
+            products.norm(),
+        );
+    }
+
     fn check(self, sizes: &[usize], shapes: &[[usize; 2]]) {
         let [plain, transposed] = self.readings();
         for (n, &size) in sizes.iter().enumerate() {
@@ -292,8 +314,12 @@ impl Case {
 }
 
 fn cases(elements: &[Element]) -> impl Iterator<Item = Case> {
+    // On a GPU, the imitation has the portable twins of its kernels.
+    let twins = devices()
+        .filter(|rig| (rig.sort, rig.device.info.kind) == (Sort::Imitation, DeviceKind::Gpu));
     few_rigs()
         .into_iter()
+        .chain(twins)
         .flat_map(|rig| elements.iter().map(move |&element| Case { rig, element }))
 }
 
@@ -332,26 +358,40 @@ fn factors_multiply_back() {
 }
 
 #[test]
+fn sweeps_make_rows_orthogonal() {
+    for case in cases(&ELEMENTS[3..]).filter(|case| case.rig.sort != Sort::BuiltIn) {
+        case.sweeps([37, 50]);
+    }
+}
+
+#[test]
 #[ignore = "it compiles a hundred kernels"]
 fn every_tile_reading_and_boundary() {
-    for case in cases(&ELEMENTS) {
-        let tiled = [
-            [2, 1, 2],
-            [33, 31, 31],
-            [64, 64, 128],
-            [200, 17, 64],
-            [388, 300, 260],
-            [1700, 9, 1700],
-            [64, 9000, 64],
-        ];
-        for (n, shape) in tiled.into_iter().chain(THIN_PRODUCTS).enumerate() {
-            for left in case.readings() {
-                case.readings()
-                    .into_iter()
-                    .for_each(|right| case.product(shape, [left, right], n % 2));
-            }
+    let tiled = [
+        [2, 1, 2],
+        [33, 31, 31],
+        [64, 64, 128],
+        [200, 17, 64],
+        [388, 300, 260],
+        [1700, 9, 1700],
+        [64, 9000, 64],
+    ];
+    let sizes = [1, 2, 15, 16, 17, 31, 32, 33, 64, 65, 129, 255, 256, 257, 530];
+    let shapes =
+        [[1, 9], [9, 1], [40, 300], [300, 40], [1025, 33], [2049, 33], [4097, 9], [17_000, 5]];
+    std::thread::scope(|scope| {
+        for case in cases(&ELEMENTS) {
+            scope.spawn(move || case.check(&sizes, &[]));
+            scope.spawn(move || case.check(&[], &shapes));
+            scope.spawn(move || {
+                for (n, shape) in tiled.into_iter().chain(THIN_PRODUCTS).enumerate() {
+                    for left in case.readings() {
+                        for right in case.readings() {
+                            case.product(shape, [left, right], n % 2);
+                        }
+                    }
+                }
+            });
         }
-        let sizes = [1, 2, 15, 16, 17, 31, 32, 33, 64, 65, 129, 255, 256, 257, 530];
-        case.check(&sizes, &[[1, 9], [9, 1], [40, 300], [300, 40], [2049, 33], [17_000, 5]]);
-    }
+    });
 }

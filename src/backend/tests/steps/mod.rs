@@ -3,6 +3,7 @@
 mod algebra;
 mod bin;
 mod find;
+mod fourier;
 mod order;
 mod scan;
 
@@ -141,7 +142,7 @@ impl Rig {
         let len = (len * element.bytes()) as usize;
         let output = self.between_margins(std::iter::repeat_n(0x5a, len));
         let given = Given {
-            grid: Grid::Step { step, cols: 1 },
+            grid: Grid::Step { step, sequel: None, cols: 1 },
             leaves: vec![(Datum::Place(places.next().unwrap()), Path::default())],
             second_operand: places.next(),
             outputs: vec![advance(&output, MARGIN.len() as u64)],

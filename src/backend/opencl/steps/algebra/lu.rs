@@ -1,87 +1,83 @@
-//! The LU factorisation: see `lu.cl`.
+//! The LU factorisation: see `lu.cl` and `permute.cl`.
 
-use std::iter;
-
-use super::{Groups, Matrix, Routine, Sink, Stretch, Writer, len, stretches};
+use super::{Groups, Keep, MOST_DEFERRED, Matrix, Routine, Sink, Writer, definitions};
 use crate::ir::{Diagonal, Triangle};
 
-/// llvmpipe silently ends a work item's loops after 65535 passes in all, and a row of a panel may
-/// take 40 for each column.
-const ELEMENTS_ON_LLVMPIPE: u64 = 1500;
+/// The registers that an item's part of a strip may take, in bytes.
+const STRIP_BYTES: u64 = 512;
+/// The rows that an item may keep of it. Each is a kernel to compile.
+const RUNS: [u64; 4] = [4, 8, 16, 32];
+/// Wider strips save launches, but then the one group that factors them takes longer than those.
+const MOST_WIDTH: u64 = 16;
+/// The columns whose rows a work-group moves.
+const MOVED_COLS: u64 = 8;
 
-/// Of a panel. Its one work-group goes over all of it for each column, so it must be narrow.
-pub fn most_width(items: u64) -> u64 {
-    items.min(16)
+/// As `lu.cl` is given it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Strip {
+    run: u64,
+    width: u64,
+}
+
+impl Strip {
+    pub fn definitions(self) -> String {
+        definitions(&[("RUN", &self.run), ("WIDTH", &self.width)])
+    }
+}
+
+/// What `permute.cl` is given.
+pub fn moves(items: u64) -> String {
+    let cols = MOVED_COLS.min(items);
+    definitions(&[("COLS", &cols), ("MOVES", &(2 * MOST_DEFERRED * cols / items))])
 }
 
 impl Writer<'_> {
     /// In `a`. The integers of the step's result go where `tally` starts.
     pub fn lu(&mut self, a: Matrix, [rows, cols]: [u64; 2], tally: Matrix) {
-        let (order, width) = (rows.min(cols), self.panel_width(rows));
-        let (panel, pivots) =
-            (self.scratch([width, rows]).transposed(), self.script.scratch(4 * width));
-        for stretch in stretches(0..order, width) {
-            match stretch {
-                Stretch::Factor(own) => {
-                    let (top, width) = (own.start, len(&own));
-                    let groups = Groups { count: 1, work: self.work_of_panel(rows - top, width) };
-                    self.call(
-                        Routine::FactorPanel,
-                        groups,
-                        &[a, panel, tally],
-                        &[top, width, rows],
-                    )
-                    .buffers
-                    .push(pivots);
-                    let (count, work) = (
-                        (cols - width).div_ceil(self.items),
-                        self.work_of_accesses(4 * width * self.items),
-                    );
-                    self.call(Routine::SwapRows, Groups { count, work }, &[a], &[top, width, cols])
-                        .buffers
-                        .push(pivots);
-                }
-                Stretch::Update { done, next } => {
-                    let (corner, right) =
-                        (a.at(done.start, done.start), a.at(done.start, next.start));
-                    self.substitute(
-                        corner,
-                        right,
-                        [len(&done), len(&next)],
-                        Triangle::Lower,
-                        Diagonal::Ones,
-                    );
-                    let matrices =
-                        [a.at(next.start, done.start), right, a.at(next.start, next.start)];
-                    self.multiply(
-                        matrices,
-                        [rows - next.start, len(&done), len(&next)],
-                        Sink::Subtract,
-                    );
-                }
+        let order = rows.min(cols);
+        let tops = (0..order).step_by(MOST_DEFERRED as usize);
+        let room =
+            tops.clone().map(|top| self.strip(rows - top).run * self.items).fold(rows, Ord::max);
+        let widest = order.min(MOST_DEFERRED).next_multiple_of(self.strip(rows).width);
+        let panel = self.scratch([widest, room]).transposed();
+        let integers = [8 * room, 4 * MOST_DEFERRED].map(|bytes| self.script.scratch(bytes));
+        for top in tops {
+            let size @ [height, width] = [rows - top, MOST_DEFERRED.min(order - top)];
+            let (corner, strip) = (a.at(top, top), self.strip(height));
+            self.copy(corner, panel, size, Keep::All);
+            for done in (0..width).step_by(strip.width as usize) {
+                let groups = Groups {
+                    count: if done == 0 { 1 } else { (width - done).div_ceil(strip.width) },
+                    work: self.work_of_accesses(8 * height * strip.width),
+                };
+                let numbers = [top, rows, width, done];
+                self.call(Routine::Eliminate(strip), groups, &[panel, tally], &numbers).buffers =
+                    integers.into();
+            }
+            self.copy(panel, corner, size, Keep::All);
+
+            let together = MOVED_COLS.min(self.items);
+            let work = self.work_of_accesses(4 * width * together);
+            let groups = Groups { count: cols.div_ceil(together) + 1, work };
+            let last_ranks = (width - 1) / strip.width % 2 * room;
+            let numbers = [top, width, rows, cols, last_ranks];
+            self.call(Routine::Permute, groups, &[a, tally], &numbers).buffers = integers.into();
+
+            let (right, rest) = (corner.at(0, width), cols - top - width);
+            if rest > 0 {
+                self.substitute(corner, right, [width, rest], Triangle::Lower, Diagonal::Ones);
+            }
+            if rest > 0 && height > width {
+                let matrices = [corner.at(width, 0), right, corner.at(width, width)];
+                self.multiply(matrices, [height - width, width, rest], Sink::Subtract);
             }
         }
-        if cols > order {
-            self.substitute(
-                a,
-                a.at(0, order),
-                [order, cols - order],
-                Triangle::Lower,
-                Diagonal::Ones,
-            );
-        }
     }
 
-    fn work_of_panel(&self, rows: u64, width: u64) -> u64 {
-        self.work_of_accesses(rows * width * (width + 4))
-    }
-
-    fn panel_width(&self, rows: u64) -> u64 {
-        let is_brief = |&width: &u64| {
-            self.work_of_panel(rows, width) <= self.most_work()
-                && !(self.traits.cuts_loops && rows / self.items * width > ELEMENTS_ON_LLVMPIPE)
-        };
-        let halved = |&width: &u64| (width > 1).then_some(width / 2);
-        iter::successors(Some(most_width(self.items)), halved).find(is_brief).unwrap_or(1)
+    fn strip(&self, height: u64) -> Strip {
+        let numbers = STRIP_BYTES / self.element.bytes();
+        let run = RUNS.into_iter().find(|&run| run * self.items >= height && run <= numbers);
+        let in_registers = |run| Strip { run, width: MOST_WIDTH.min(numbers / run) };
+        run.map_or(Strip { run: 0, width: 1 }, in_registers)
     }
 }

@@ -5,20 +5,23 @@
 
 mod cholesky;
 mod copy;
+mod jacobi;
 mod lu;
 mod matmul;
 mod qr;
 mod substitution;
+mod tiling;
 
 use std::ops::Range;
 
 use self::copy::Keep;
 use self::matmul::Sink;
+use self::tiling::Tiling;
 use super::script::{Groups, Matrix, PassCall, Script, Space};
 use super::{Limits, Pass, definitions, flags, kernel_file};
 use crate::backend::opencl::runtime::Traits;
 use crate::backend::opencl::watchdog::WORK_PER_BYTE;
-use crate::ir::{Element, MatMul, Step, StepKind, Substitution};
+use crate::ir::{Diagonal, Element, MatMul, Step, StepKind, Substitution};
 
 /// The most columns that are factored before the rest is brought up to date. Fewer would make the
 /// products slow, and more would take more launches.
@@ -33,45 +36,65 @@ pub struct AlgebraPass {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Routine {
     Copy,
-    MatMul(matmul::Tiling),
-    MatVec,
-    Substitute { block: u64 },
-    Cholesky { block: u64 },
-    FactorPanel,
-    SwapRows,
+    MatMul(Tiling, Sink),
+    MatVec { along_k: bool },
+    Substitute(Block, Diagonal),
+    Cholesky(Block),
+    Eliminate(lu::Strip),
+    Permute,
+    Rotate(jacobi::Team),
     Triangulate(qr::Tile),
     Reflect(qr::Tile),
 }
 
+/// A square on the diagonal, for `side` by `side` items with so many of its rows each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Block {
+    side: u64,
+    own: u64,
+}
+
+impl Block {
+    fn order(self) -> u64 {
+        self.side * self.own
+    }
+
+    fn definitions(self) -> String {
+        definitions(&[("SIDE", &self.side), ("OWN", &self.own)])
+    }
+}
+
 impl AlgebraPass {
     pub fn source(self) -> String {
-        let block = |block: u64| definitions(&[("BLOCK", &block)]);
-        let (given, code) = match self.routine {
+        let code = match self.routine {
             Routine::Copy => {
-                (definitions(&[("RUN", &copy::RUN)]), kernel_file!("steps/algebra/copy"))
+                definitions(&[("RUN", &copy::RUN)]) + kernel_file!("steps/algebra/copy")
             }
-            Routine::MatMul(tiling) => (tiling.definitions(), kernel_file!("steps/algebra/matmul")),
-            Routine::MatVec => {
-                (definitions(&[("FLIGHT", &matmul::FLIGHT)]), kernel_file!("steps/algebra/matvec"))
+            Routine::MatMul(tiling, sink) => {
+                definitions(&[("SINK", &(sink as u8))]) + &tiling.source()
             }
-            Routine::Substitute { block: rows } => {
-                (block(rows), kernel_file!("steps/algebra/substitute"))
+            Routine::MatVec { along_k } => {
+                definitions(&[("FLIGHT", &matmul::FLIGHT), ("ALONG_K", &u8::from(along_k))])
+                    + kernel_file!("steps/algebra/matvec")
             }
-            Routine::Cholesky { block: rows } => {
-                (block(rows), kernel_file!("steps/algebra/cholesky"))
+            Routine::Substitute(block, diagonal) => {
+                block.definitions()
+                    + &flags(&[("HAS_ONES", diagonal == Diagonal::Ones)])
+                    + kernel_file!("steps/algebra/substitute")
             }
-            Routine::FactorPanel | Routine::SwapRows => (
-                definitions(&[("MOST_WIDTH", &lu::most_width(self.items))])
-                    + &flags(&[("SWAPS_ROWS", self.routine == Routine::SwapRows)]),
-                kernel_file!("steps/algebra/lu"),
-            ),
-            Routine::Triangulate(tile) | Routine::Reflect(tile) => (
+            Routine::Cholesky(block) => {
+                block.definitions() + kernel_file!("steps/algebra/cholesky")
+            }
+            Routine::Eliminate(strip) => strip.definitions() + kernel_file!("steps/algebra/lu"),
+            Routine::Rotate(team) => team.definitions() + kernel_file!("steps/algebra/jacobi"),
+            Routine::Permute => lu::moves(self.items) + kernel_file!("steps/algebra/permute"),
+            Routine::Triangulate(tile) | Routine::Reflect(tile) => {
                 definitions(&[("BLOCK", &tile.block), ("RUN", &tile.run)])
-                    + &flags(&[("FACTORS", self.routine == Routine::Triangulate(tile))]),
-                kernel_file!("steps/algebra/qr"),
-            ),
+                    + &flags(&[("FACTORS", self.routine == Routine::Triangulate(tile))])
+                    + kernel_file!("steps/algebra/qr")
+            }
         };
-        given + kernel_file!("steps/algebra/matrix") + code
+        kernel_file!("steps/algebra/matrix").to_owned() + &code
     }
 }
 
@@ -107,6 +130,10 @@ pub fn write(script: &mut Script, limits: Limits, traits: &Traits, step: Step) {
             writer.qr(work, [rows, cols], q, q_cols);
             writer.copy(work, result, [step.order(), cols], Keep::Upper);
         }
+        StepKind::Sweep => {
+            writer.copy(operand, result, [rows, cols], Keep::All);
+            writer.sweep(result, [rows, cols], result.at(rows, 0));
+        }
         _ => unreachable!("{kind:?} is no linear algebra"),
     }
 }
@@ -117,7 +144,7 @@ struct Writer<'a> {
     limits: Limits,
     traits: &'a Traits,
     element: Element,
-    /// Of each work-group, but for a product's.
+    /// Of each work-group that is no square.
     items: u64,
 }
 
@@ -130,7 +157,8 @@ impl Writer<'_> {
         numbers: &[u64],
     ) -> &mut PassCall {
         let items = match routine {
-            Routine::MatMul(tiling) => tiling.items(),
+            Routine::MatMul(tiling, _) => tiling.items(),
+            Routine::Substitute(block, _) | Routine::Cholesky(block) => block.side.pow(2),
             _ => self.items,
         };
         self.script.call_on(
@@ -145,11 +173,9 @@ impl Writer<'_> {
         Matrix::dense(self.script.scratch(rows * cols * self.element.bytes()), cols)
     }
 
-    /// The most rows of a square block on the diagonal, two of which fit in local memory.
-    fn block(&self) -> u64 {
-        let fits =
-            |side: &u64| 2 * side * (side + 1) * self.element.bytes() <= self.limits.local_bytes;
-        [32, 16].into_iter().find(fits).unwrap_or(8).min(self.items)
+    /// Of the largest square of work items.
+    fn side(&self) -> u64 {
+        1 << (self.items.ilog2() / 2)
     }
 
     /// What the watchdog counts for so many products that are added up.

@@ -1,31 +1,37 @@
 //! Fourier transforms, as passes of `fourier.cl`.
 //!
 //! A length with a large prime factor becomes a convolution with a chirp (Bluestein's algorithm),
-//! which is two transforms of a power of two. Real data is widened as it is loaded, and the unwanted
+//! which is two transforms of a smooth length. Real data is widened as it is loaded, and the unwanted
 //! half of its spectrum is dropped as it is stored.
 
+mod butterfly;
 mod shape;
 mod stages;
 mod tables;
 
 use std::hash::{BuildHasher, RandomState};
+use std::mem::{Discriminant, discriminant};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use self::shape::PassShape;
+pub use self::shape::most_bytes;
+use self::shape::{Exchange, PassShape};
 use self::tables::Tables;
 use super::script::{Groups, Script, Space};
 use super::{Limits, Pass, definitions, kernel_file};
 use crate::backend::device::host_bytes;
+use crate::backend::opencl::compile::NVIDIA_REGISTERS;
 use crate::backend::opencl::watchdog::WORK_PER_BYTE;
 use crate::backend::plans::ensure_room_to_plan;
 use crate::backend::{Block, Device};
 use crate::error::Result;
-use crate::ir::{Element, Fourier, Layout, Precision, Step};
+use crate::ir::{Element, Fourier, Layout, Precision, Step, StepKind};
 
+/// For an item's addresses and counts, beside its points and as many registers again to compute in.
+const SPARE_REGISTERS: u64 = 16;
 /// Rows go through the passes a few at a time, so that each working buffer stays within this.
-const BATCH_BYTES: u64 = 128 << 20;
+const BATCH_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FourierPass {
@@ -37,15 +43,40 @@ pub struct FourierPass {
     /// Whether it reads the step's input, and whether it writes its output.
     starts: bool,
     ends: bool,
+    /// Whether it is the second, and so shrinks what the first has not.
+    evens_out: bool,
     from: Layout,
-    to: Layout,
+    /// How many points it drops is an argument.
+    to: Discriminant<Layout>,
     /// Whether it multiplies by one of the tables of Bluestein's algorithm.
     chirp: bool,
+    sequel: Sequel,
+}
+
+/// What a pass that has whole rows goes on to do with them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Sequel {
+    None,
+    /// The second transform of Bluestein's algorithm.
+    Chirp,
+    /// These two are steps of their own.
+    Transform,
+    Transpose,
 }
 
 impl FourierPass {
     pub fn items(self) -> u64 {
         self.shape.items()
+    }
+
+    /// The registers that an item needs. Left alone, NVIDIA's compiler takes more for loading twiddle
+    /// factors early, and too few groups then fit a unit.
+    pub fn registers(self) -> u64 {
+        let points = self.shape.run() * Element::complex(self.precision).bytes() / 4;
+        // Two groups share a unit if they can.
+        let groups = if self.items() > 256 { 1 } else { 2 };
+        let most = NVIDIA_REGISTERS / (groups * self.items().max(256).next_multiple_of(128));
+        (2 * points + SPARE_REGISTERS).clamp(64, most / 8 * 8)
     }
 
     /// For `rows` rows of `size` points.
@@ -56,26 +87,30 @@ impl FourierPass {
             columns => rows * columns.div_ceil(lines),
         };
         let moving = 2 * Element::complex(self.precision).bytes() * WORK_PER_BYTE;
-        Groups { count, work: lines * points * (moving + 5 * u64::from(points.ilog2())) }
+        Groups { count, work: lines * points * (moving + 10 * u64::from(points.ilog2())) }
     }
 
     pub fn source(self) -> String {
-        let PassShape { points, lines, lanes, pitch } = self.shape;
+        let PassShape { points, lines, lanes, exchange, pitch, .. } = self.shape;
         definitions(&[
             ("POINTS", &points),
             ("LINES", &lines),
             ("LANES", &lanes),
             ("PITCH", &pitch),
+            ("word", &if exchange == Exchange::AtOnce { "real2" } else { "real" }),
             ("FIRST", &self.first),
             ("LAST", &self.last),
             ("STARTS", &self.starts),
             ("ENDS", &self.ends),
+            ("EVENS_OUT", &self.evens_out),
+            ("SEQUEL", &(self.sequel as u8)),
             ("FROM_REAL", &(self.from == Layout::Real)),
             ("FROM_HALF", &(self.from == Layout::Half)),
-            ("TO_HALF", &(self.to == Layout::Half)),
+            ("TO_HALF", &(self.to == discriminant(&Layout::Half))),
+            ("TO_PARTS", &(self.to == discriminant(&Layout::Parts { dropped: 0 }))),
             ("CHIRP", &self.chirp),
             ("GREATEST", &self.precision.pick("FLT_MAX", "DBL_MAX")),
-            ("STAGES", &stages::source(self.shape, self.precision, !self.first)),
+            ("STAGES", &stages::source(self)),
         ]) + kernel_file!("steps/fourier")
     }
 }
@@ -92,6 +127,8 @@ pub struct TransformPlan {
     /// The length of the transforms that the passes make.
     size: u64,
     passes: Vec<PassShape>,
+    /// In place of a single pass, where the rows are written as columns.
+    transposing: Option<PassShape>,
     tables: Tables,
     /// The device's copy of the tables, which it drops when it needs the room.
     resident: Mutex<Weak<Block>>,
@@ -100,14 +137,16 @@ pub struct TransformPlan {
 impl TransformPlan {
     /// Slow.
     pub fn new(device: &Device, limits: Limits, precision: Precision, len: u64) -> Result<Self> {
-        let size = if shape::is_smooth(len as u32) { len } else { (2 * len).next_power_of_two() };
+        let size = if Fourier::is_smooth(len) { len } else { shape::chirp_size(len) };
         if size != len {
             device.admit(size + len, Element::complex(precision))?;
             ensure_room_to_plan(device, size * Tables::MOST_BYTES_PER_POINT)?;
         }
         let passes = shape::passes(size as u32, precision, limits);
         let tables = Tables::new(len, size, &passes, precision);
-        Ok(Self { size, passes, tables, resident: Mutex::default() })
+        let is_single = (size, passes.len()) == (len, 1);
+        let transposing = is_single.then(|| passes[0].transposing(precision, limits)).flatten();
+        Ok(Self { size, passes, transposing, tables, resident: Mutex::default() })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -130,11 +169,13 @@ impl TransformPlan {
     /// Each launch's pass, the length of the transforms done before it, and its twiddle factors.
     fn launches(&self, fourier: Fourier, precision: Precision) -> Vec<(FourierPass, u64, u64)> {
         let (chirps, mut launches) = (self.size != fourier.len, Vec::new());
-        for round in 0..=usize::from(chirps) {
+        // A single pass does both of Bluestein's transforms.
+        let last_round = usize::from(chirps && self.passes.len() > 1);
+        for round in 0..=last_round {
             let mut done = 1;
             for (&shape, &twiddles) in self.passes.iter().zip(&self.tables.twiddles) {
                 let (first, last) = (done == 1, done * u64::from(shape.points) == self.size);
-                let (starts, ends) = (first && round == 0, last && round == usize::from(chirps));
+                let (starts, ends) = (first && round == 0, last && round == last_round);
                 let pass = FourierPass {
                     precision,
                     shape,
@@ -142,9 +183,11 @@ impl TransformPlan {
                     last,
                     starts,
                     ends,
+                    evens_out: launches.len() == 1,
                     from: if starts { fourier.from } else { Layout::Complex },
-                    to: if ends { fourier.to } else { Layout::Complex },
+                    to: discriminant(if ends { &fourier.to } else { &Layout::Complex }),
                     chirp: chirps && (starts || last),
+                    sequel: if chirps && last_round == 0 { Sequel::Chirp } else { Sequel::None },
                 };
                 launches.push((pass, done, twiddles));
                 done *= u64::from(shape.points);
@@ -153,16 +196,42 @@ impl TransformPlan {
         launches
     }
 
-    pub fn write(&self, script: &mut Script, step: Step, fourier: Fourier) {
+    /// None if it cannot go on to the sequel.
+    pub fn write(
+        &self,
+        script: &mut Script,
+        step: Step,
+        fourier: Fourier,
+        sequel: Option<Step>,
+    ) -> Option<()> {
         let (precision, size, tables) = (step.element.precision, self.size, &self.tables);
-        let launches = self.launches(fourier, precision);
+        let (mut launches, mut inverses) =
+            (self.launches(fourier, precision), u64::from(fourier.inverse));
+        let mut last = fourier.to;
+        match (sequel.map(|own| own.kind), &mut launches[..]) {
+            (None, _) => {}
+            (Some(StepKind::Fourier(next)), [(pass, ..)]) => {
+                (pass.sequel, pass.to, last) = (Sequel::Transform, discriminant(&next.to), next.to);
+                inverses += 2 * u64::from(next.inverse);
+            }
+            (Some(StepKind::Transpose), [(pass, ..)]) => {
+                (pass.sequel, pass.shape) = (Sequel::Transpose, self.transposing?);
+            }
+            _ => return None,
+        }
+        let dropped = if let Layout::Parts { dropped } = last { dropped.into() } else { 0 };
         let row_bytes = size * Element::complex(precision).bytes();
         let batch = if launches.len() > 1 { (BATCH_BYTES / row_bytes).max(1) } else { step.rows };
         let batch = batch.min(step.rows);
         let scratch = (1..launches.len().min(3)).map(|_| script.scratch(batch * row_bytes));
         let scratch: Vec<_> = scratch.collect();
-        // A single pass marks nothing.
-        let marks = if scratch.is_empty() { Space::Unused } else { script.scratch(batch * 8) };
+        // One for the row, and one for each line of the first pass. A single pass marks nothing.
+        let marks_per_row = 1 + size / u64::from(self.passes[0].points);
+        let marks = if scratch.is_empty() {
+            Space::Unused
+        } else {
+            script.scratch(batch * marks_per_row * 8)
+        };
 
         for top in (0..step.rows).step_by(batch as usize) {
             // No buffer holds a new random number already, so the marks need no clearing.
@@ -174,18 +243,21 @@ impl TransformPlan {
                     false => Side { space: scratch[index % 2], row: 0, len: size },
                 };
                 let buffers = [from.space, to.space, Space::Tables, marks];
-                let groups = pass.groups(rows, size);
-                for again in 0..=u64::from(pass.starts && !pass.last) {
-                    let numbers = [
-                        &[from.row, to.row, rows, size, done, from.len, to.len][..],
-                        &[fourier.inverse.into(), stamp, again, twiddles],
-                        &[tables.coarse, tables.fine, tables.fine_bits],
-                        &[tables.chirp, tables.spectrum],
-                    ];
-                    script.call(Pass::Fourier(pass), groups, &buffers, &numbers.concat());
-                }
+                let numbers = [
+                    &[from.row, to.row, rows, size, done, from.len, to.len][..],
+                    &[dropped, inverses, stamp, marks_per_row, twiddles],
+                    &[tables.coarse, tables.fine, tables.fine_bits],
+                    &[tables.chirp, tables.spectrum],
+                ];
+                script.call(
+                    Pass::Fourier(pass),
+                    pass.groups(rows, size),
+                    &buffers,
+                    &numbers.concat(),
+                );
                 from = to;
             }
         }
+        Some(())
     }
 }

@@ -1,218 +1,240 @@
-//! The butterflies of a pass, as straight-line code in the terms of `fourier.cl`.
+//! The stages of a pass, as straight-line code in the terms of `fourier.cl`.
 
-use std::fmt::{Arguments, Write};
+use super::butterfly::{Butterflies, Name};
+use super::shape::{Exchange, PassShape};
+use super::{FourierPass, Sequel};
 
-use super::shape::{PassShape, radices, small_primes};
-use super::tables::root;
-use crate::ir::Precision;
-
-/// The name of a complex number in the code.
-type Name = String;
-
-/// The body of the macro `STAGES`. `rotates` is for passes after the first.
-pub fn source(shape: PassShape, precision: Precision, rotates: bool) -> String {
-    let mut code = Butterflies { text: String::new(), names: 0, precision };
-    let (mut done, mut twiddles) = (1, 0);
-    for radix in radices(shape.points) {
-        code.stage(shape, RadixStage { radix, done, twiddles }, rotates);
-        twiddles += if done > 1 { (radix - 1) * done } else { 0 };
-        done *= radix;
-    }
-    code.text
+/// The body of the macro `STAGES`.
+pub fn source(pass: FourierPass) -> String {
+    let mut stages =
+        Stages { code: Butterflies::new(pass.precision), pass, who: "reader", has_shared: false };
+    stages.write();
+    stages.code.text
 }
 
-#[derive(Clone, Copy)]
-struct RadixStage {
-    radix: u32,
-    /// The length of the transforms that the stages before it have made.
-    done: u32,
-    /// Where its part of the pass's table starts.
-    twiddles: u32,
+/// One of the points that a work item holds.
+#[derive(Clone)]
+struct Point {
+    /// Its place in the line is this variable plus `offset`.
+    base: Name,
+    offset: u32,
+    /// Lanes with no butterfly left repeat the last one. This keeps them from storing it.
+    guard: String,
+    /// Its place in the line of lane 0.
+    first: u32,
+    value: Name,
 }
 
-struct Butterflies {
-    text: String,
-    names: u32,
-    precision: Precision,
+impl Point {
+    fn place(&self) -> String {
+        format!("{} + {}", self.base, self.offset)
+    }
 }
 
-impl Butterflies {
-    fn line(&mut self, line: Arguments) {
-        write!(self.text, "\\\n    {line} ").expect("a string grows");
+struct Stages {
+    code: Butterflies,
+    pass: FourierPass,
+    /// The role in which the item holds its points.
+    who: &'static str,
+    /// Whether other items may still be reading local memory.
+    has_shared: bool,
+}
+
+impl Stages {
+    fn write(&mut self) {
+        let FourierPass { shape, first, sequel, .. } = self.pass;
+        let radices = shape.radices();
+        let mut points = self.operands(radices[0]);
+        self.map(&mut points, |point| format!("FETCH({})", point.place()));
+        if self.pass.evens_out {
+            self.code.line(format_args!("if (shrunk) {{"));
+            for point in &points {
+                self.code.line(format_args!("{} *= EVEN_OUT({});", point.value, point.place()));
+            }
+            self.code.line(format_args!("}}"));
+        }
+        if self.pass.starts {
+            self.scale(&mut points, 0);
+        }
+        if self.pass.starts && self.pass.chirp {
+            self.map(&mut points, |point| format!("CHIRPED({}, {})", point.place(), point.value));
+        }
+        if !first {
+            points.chunks_mut(radices[0] as usize).for_each(|own| self.rotate(own));
+        }
+        points = self.transform(points, &radices);
+
+        if matches!(sequel, Sequel::Chirp | Sequel::Transform) {
+            self.map(&mut points, |point| format!("BETWEEN({}, {})", point.place(), point.value));
+            points = self.regroup(points, [radices[radices.len() - 1], radices[0]]);
+            self.code.line(format_args!("LOAD_AFRESH;"));
+            if sequel == Sequel::Transform {
+                self.scale(&mut points, 1);
+            }
+            points = self.transform(points, &radices);
+        }
+        for point in points {
+            self.code.line(format_args!(
+                "{}OUTPUT({}, {});",
+                point.guard,
+                point.place(),
+                point.value
+            ));
+        }
     }
 
-    fn declare(&mut self, kind: &str, value: Arguments) -> Name {
-        self.names += 1;
-        let name = format!("v{}", self.names);
-        self.line(format_args!("{kind} {name} = {value};"));
-        name
+    fn map(&mut self, points: &mut [Point], value: impl Fn(&Point) -> String) {
+        points
+            .iter_mut()
+            .for_each(|point| point.value = self.code.name(format_args!("{}", value(point))));
     }
 
-    fn name(&mut self, value: Arguments) -> Name {
-        self.declare("real2", value)
+    /// Brings the operand of the kernel's first or second transform into range.
+    fn scale(&mut self, points: &mut [Point], transform: u32) {
+        self.code.line(format_args!("largest = 0;"));
+        points.iter().for_each(|point| {
+            self.code.line(format_args!("MEASURE({transform}, {});", point.value))
+        });
+        self.code.line(format_args!("CHOOSE_SCALE({transform});"));
+        self.map(points, |point| format!("SCALED({transform}, {})", point.value));
     }
 
-    fn literal(&self, value: f64) -> String {
-        format!("{:e}{}", self.precision.round(value), self.precision.pick("f", ""))
-    }
-
-    fn stage(&mut self, shape: PassShape, stage: RadixStage, rotates: bool) {
-        let RadixStage { radix, done, .. } = stage;
-        let (count, first, last) = (shape.points / radix, done == 1, done * radix == shape.points);
-        let who = if first { "reader" } else { "writer" };
-
-        let mut loaded = Vec::new();
-        for start in (0..count).step_by(shape.lanes as usize) {
-            // Lanes with no butterfly left repeat the last one, and store nothing.
-            let (mut index, mut guard) = (format!("{who}.lane + {start}u"), String::new());
-            if start + shape.lanes > count {
+    /// The points of an item's butterflies, one butterfly after another. They have no values yet.
+    fn operands(&mut self, radix: u32) -> Vec<Point> {
+        let PassShape { points, lanes, .. } = self.pass.shape;
+        let (count, mut all) = (points / radix, Vec::new());
+        for start in (0..count).step_by(lanes as usize) {
+            let (mut index, mut guard) = (format!("{}.lane + {start}u", self.who), String::new());
+            if start + lanes > count {
                 guard = format!("if ({index} < {count}u) ");
                 index = format!("min({index}, {}u)", count - 1);
             }
-            let index = self.declare("uint", format_args!("{index}"));
-            let points = self.load(stage, &index, count);
-            loaded.push((index, guard, points));
+            let base = self.code.declare("uint", format_args!("{index}"));
+            all.extend((0..points).step_by(count as usize).map(|offset| {
+                let (base, guard) = (base.clone(), guard.clone());
+                Point { base, offset, guard, first: start + offset, value: Name::new() }
+            }));
         }
-        if first {
-            for point in loaded.iter().flat_map(|(.., points)| points) {
-                self.line(format_args!("MEASURE({point});"));
-            }
-            self.line(format_args!("CHOOSE_SCALE;"));
-        }
-        let mut butterflies = Vec::new();
-        for (index, guard, points) in loaded {
-            let inputs = self.inputs(stage, &index, count, &points, rotates);
-            butterflies.push((index, guard, self.transform(&inputs)));
-        }
-
-        if !first && !last {
-            self.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
-        }
-        for (index, guard, outputs) in butterflies {
-            let base = format_args!("{index} / {done} * {} + {index} % {done}", done * radix);
-            let base = self.declare("uint", base);
-            for (offset, value) in (0..).step_by(done as usize).zip(outputs) {
-                if last {
-                    self.line(format_args!("{guard}OUTPUT({base} + {offset}, {value});"));
-                } else {
-                    self.line(format_args!("{guard}SHARED({who}, {base} + {offset}) = {value};"));
-                }
-            }
-        }
-        if !last {
-            self.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
-        }
+        all
     }
 
-    /// The points of butterfly `index`, which lie `stride` apart.
-    fn load(
-        &mut self,
-        RadixStage { radix, done, .. }: RadixStage,
-        index: &str,
-        stride: u32,
-    ) -> Vec<Name> {
-        let source = if done == 1 { "FETCH(" } else { "SHARED(writer, " };
-        (0..radix).map(|q| self.name(format_args!("{source}{index} + {})", q * stride))).collect()
+    /// From the operands of the first stage to the results of the last.
+    fn transform(&mut self, mut points: Vec<Point>, radices: &[u32]) -> Vec<Point> {
+        // The length of the transforms made so far, and where the stage's part of the table starts.
+        let (mut done, mut twiddles) = (1, 0);
+        for (stage, &radix) in radices.iter().enumerate() {
+            for own in points.chunks_mut(radix as usize) {
+                self.butterfly(own, done, twiddles);
+            }
+            if let Some(&next) = radices.get(stage + 1) {
+                points = self.exchange(&points, [done, radix], next);
+            }
+            twiddles += if done > 1 { (radix - 1) * done } else { 0 };
+            done *= radix;
+        }
+        points
     }
 
-    /// Those points times their twiddle factors.
-    fn inputs(
-        &mut self,
-        RadixStage { radix, done, twiddles }: RadixStage,
-        index: &str,
-        stride: u32,
-        points: &[Name],
-        rotates: bool,
-    ) -> Vec<Name> {
-        let roots = (done == 1 && rotates).then(|| self.roots(index, stride, radix));
-        let input = |(q, value): (u32, &Name)| match (&roots, done, q) {
-            (Some(roots), ..) => format!("times({value}, {})", roots[q as usize]),
-            (_, 1, _) => format!("INPUT({index} + {}, {value})", q * stride),
-            (_, _, 0) => value.clone(),
-            _ => {
-                let entry = format!("{} + {index} % {done}", twiddles + (q - 1) * done);
-                format!("times({value}, TWIDDLE({entry}))")
-            }
+    fn butterfly(&mut self, points: &mut [Point], done: u32, twiddles: u32) {
+        let (index, span) = (points[0].base.clone(), done * points.len() as u32);
+        let turned = |(q, point): (u32, &Point)| match (done, q) {
+            (1, _) | (_, 0) => point.value.clone(),
+            _ => self.code.name(format_args!(
+                "times({}, TWIDDLE({} + {index} % {done}))",
+                point.value,
+                twiddles + (q - 1) * done
+            )),
         };
-        (0..).zip(points).map(|point| self.name(format_args!("{}", input(point)))).collect()
-    }
-
-    /// The twiddle factors between passes. Looking them all up would cost more than the data does,
-    /// so most are products of a few.
-    fn roots(&mut self, index: &str, stride: u32, radix: u32) -> Vec<Name> {
-        let mut roots = vec![self.name(format_args!("ROOT({index})"))];
-        while roots.len() < radix as usize {
-            let step = self.name(format_args!("ROOT({})", roots.len() as u32 * stride));
-            for lower in 0..roots.len().min(radix as usize - roots.len()) {
-                roots.push(self.name(format_args!("times({}, {step})", roots[lower])));
-            }
-        }
-        roots
-    }
-
-    /// The discrete Fourier transform of a few values.
-    fn transform(&mut self, values: &[Name]) -> Vec<Name> {
-        let len = values.len();
-        let ways = match (values, small_primes(len as u32).as_slice()) {
-            ([_], _) => return values.to_vec(),
-            ([a, b], _) => return self.sum_and_difference(a, b).into(),
-            (_, [_]) => return self.odd_prime(values),
-            (_, [2, 2, _, ..]) => 4,
-            (_, primes) => primes[0] as usize,
+        let operands: Vec<Name> = (0..).zip(&*points).map(turned).collect();
+        let base = match span == self.pass.shape.points {
+            true => index,
+            false => self
+                .code
+                .declare("uint", format_args!("{index} / {done} * {span} + {index} % {done}")),
         };
-        let every = |way: usize| values[way..].iter().step_by(ways).cloned().collect::<Vec<_>>();
-        let parts: Vec<_> = (0..ways).map(|way| self.transform(&every(way))).collect();
-        let mut outputs = vec![Name::new(); len];
-        for k in 0..len / ways {
-            let turn = |(way, part): (usize, &Vec<Name>)| self.rotate(&part[k], way * k, len);
-            let turned: Vec<_> = parts.iter().enumerate().map(turn).collect();
-            for (q, output) in self.transform(&turned).into_iter().enumerate() {
-                outputs[k + q * len / ways] = output;
-            }
+        for ((q, point), value) in (0..).zip(points).zip(self.code.transform(&operands)) {
+            (point.base, point.offset, point.value) = (base.clone(), q * done, value);
         }
-        outputs
     }
 
-    /// Outputs `k` and `len - k` share their cosine terms, and their sine terms but for the sign.
-    fn odd_prime(&mut self, values: &[Name]) -> Vec<Name> {
-        let (len, first) = (values.len(), &values[0]);
-        let pair = |j: usize| self.sum_and_difference(&values[j], &values[len - j]);
-        let pairs: Vec<_> = (1..=len / 2).map(pair).collect();
-        let sums: Vec<&str> = pairs.iter().map(|[sum, _]| sum.as_str()).collect();
-        let mut outputs = vec![self.name(format_args!("{} + {first}", sums.join(" + "))); len];
-        for k in 1..=len / 2 {
-            let terms = |side: usize, start: Option<Name>| {
-                let add = |sum: Option<Name>, (pair, j): (&[Name; 2], usize)| {
-                    let root = root((j * k) as u64, len as u64);
-                    let (factor, term) = (self.literal([root.re, -root.im][side]), &pair[side]);
-                    Some(sum.map_or(format!("{factor} * {term}"), |sum| {
-                        format!("fma((real2)({factor}), {term}, {sum})")
-                    }))
-                };
-                pairs.iter().zip(1..).fold(start, add).unwrap_or_default()
+    /// From the results of a transform's last stage to the operands of a first, given those radices.
+    fn regroup(&mut self, results: Vec<Point>, radices @ [last, first]: [u32; 2]) -> Vec<Point> {
+        let PassShape { points, lanes, .. } = self.pass.shape;
+        if last != first && radices.iter().any(|radix| !(points / radix).is_multiple_of(lanes)) {
+            return self.exchange(&results, [points / last, last], first);
+        }
+        // Each item has the right points already.
+        let mut operands = self.operands(first);
+        for point in &mut operands {
+            let same = results.iter().find(|result| result.first == point.first);
+            point.value = same.expect("both stages give a lane the same points").value.clone();
+        }
+        operands
+    }
+
+    /// Through local memory, from a stage with this `radix` to one with the `next`.
+    fn exchange(&mut self, results: &[Point], [done, radix]: [u32; 2], next: u32) -> Vec<Point> {
+        let (shape, sender) = (self.pass.shape, std::mem::replace(&mut self.who, "writer"));
+        let (window, mut operands) = (shape.window(), self.operands(next));
+        self.map(&mut operands, |_| "0".into());
+        let parts = if shape.exchange == Exchange::AtOnce { &[""][..] } else { &[".x", ".y"] };
+        let (span, gap) = (done * radix, shape.gap([done, radix], self.pass.precision));
+        let spaced = |place: u32| i64::from(place + place / span * gap);
+        for (part, start) in parts.iter().flat_map(|part| {
+            (0..shape.points).step_by(window as usize).map(move |start| (part, start))
+        }) {
+            let cell = |who: &str, point: &Point| {
+                let (base, offset) = (&point.base, spaced(point.offset) - spaced(start));
+                format!("SHARED({who}, {base} + {base} / {span} * {gap}, {offset})")
             };
-            let (cosines, sines) = (terms(0, Some(first.clone())), terms(1, None));
-            let even = self.name(format_args!("{cosines}"));
-            let odd = self.name(format_args!("times_minus_i({sines})"));
-            [outputs[k], outputs[len - k]] = self.sum_and_difference(&even, &odd);
+            let test = |place: &str| match window == shape.points {
+                true => String::new(),
+                false => format!("if ({place} - {start} < {window}u) "),
+            };
+            if std::mem::replace(&mut self.has_shared, true) {
+                self.code.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
+            }
+            for point in results {
+                // If it can, one test serves a whole butterfly.
+                let tested =
+                    if window.is_multiple_of(span) { point.base.clone() } else { point.place() };
+                let (guard, value) = (&point.guard, &point.value);
+                self.code.line(format_args!(
+                    "{guard}{}{} = {value}{part};",
+                    test(&tested),
+                    cell(sender, point)
+                ));
+            }
+            self.code.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
+            for point in &operands {
+                let ends = [point.offset, point.offset + shape.points / next - 1];
+                let test = match ends.map(|end| (start..start + window).contains(&end)) {
+                    [false, false] => continue,
+                    [true, true] => String::new(),
+                    _ => test(&point.place()),
+                };
+                self.code.line(format_args!(
+                    "{test}{}{part} = {};",
+                    point.value,
+                    cell(self.who, point)
+                ));
+            }
         }
-        outputs
+        operands
     }
 
-    fn sum_and_difference(&mut self, a: &str, b: &str) -> [Name; 2] {
-        [self.name(format_args!("{a} + {b}")), self.name(format_args!("{a} - {b}"))]
-    }
-
-    /// `value` times [`root`].
-    fn rotate(&mut self, value: &str, turn: usize, of: usize) -> Name {
-        if turn == 0 {
-            value.to_owned()
-        } else if 4 * turn == of {
-            self.name(format_args!("times_minus_i({value})"))
-        } else {
-            let root = root(turn as u64, of as u64);
-            let (re, im) = (self.literal(root.re), self.literal(root.im));
-            self.name(format_args!("times({value}, (real2)({re}, {im}))"))
+    /// By the twiddle factors between passes. Looking them all up would cost more than the data does,
+    /// so most are products of a few.
+    fn rotate(&mut self, points: &mut [Point]) {
+        let mut roots = vec![self.code.name(format_args!("ROOT({})", points[0].base))];
+        while roots.len() < points.len() {
+            let step = self.code.name(format_args!("ROOT({})", points[roots.len()].offset));
+            for lower in 0..roots.len().min(points.len() - roots.len()) {
+                roots.push(self.code.name(format_args!("times({}, {step})", roots[lower])));
+            }
+        }
+        for (point, root) in points.iter_mut().zip(roots) {
+            point.value = self.code.name(format_args!("times({}, {root})", point.value));
         }
     }
 }

@@ -6,7 +6,7 @@ use clvec_planners::Planner;
 use num_complex::Complex64;
 use rustfft::FftDirection;
 
-use super::shape::{PassShape, radices};
+use super::shape::PassShape;
 use crate::ir::{Element, Precision};
 
 /// `exp(-2πi·turn / of)`. The angle is first folded, exactly, into an eighth of the circle.
@@ -42,7 +42,7 @@ impl Tables {
         let mut tables = Self::default();
         tables.append(precision, [Complex64::new(1.0, -1.0) / len as f64]);
         for pass in passes {
-            let start = tables.append(precision, stage_twiddles(pass.points));
+            let start = tables.append(precision, stage_twiddles(*pass));
             tables.twiddles.push(start);
         }
         if passes.len() > 1 {
@@ -73,9 +73,9 @@ impl Tables {
 }
 
 /// By stage after the first, then by point of a butterfly after the first, then by butterfly.
-fn stage_twiddles(points: u32) -> Vec<Complex64> {
+fn stage_twiddles(pass: PassShape) -> Vec<Complex64> {
     let (mut table, mut done) = (Vec::new(), 1);
-    for radix in radices(points).into_iter().map(u64::from) {
+    for radix in pass.radices().into_iter().map(u64::from) {
         for q in (1..radix).filter(|_| done > 1) {
             table.extend((0..done).map(|k| root(q * k, done * radix)));
         }
