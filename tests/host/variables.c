@@ -110,6 +110,7 @@ const Test VARIABLE_TESTS[] = {
     TEST(every_switch_takes_the_same_words, ANY_DEVICE),
     TEST(a_size_may_have_a_unit, ANY_DEVICE),
     TEST(a_malformed_variable_is_an_error_until_its_setter_is_called, ANY_DEVICE),
+    TEST(a_variable_without_a_setter_is_checked_too, ANY_DEVICE),
     TEST(a_tilde_is_the_home_folder, OPENCL),
     {0},
 };

@@ -178,6 +178,10 @@ fn wide_run(precision: Precision) -> u32 {
 
 /// See [`Capabilities::transform_bytes`](crate::schedule::Capabilities).
 pub fn most_bytes(limits: Limits) -> u64 {
+    // So few items could not take several rows.
+    if limits.items < FEW_LANES.into() {
+        return 0;
+    }
     // A quarter of them is in local memory, with gaps.
     1 << (limits.wide_items * WIDE_RUN_BYTES).min(3 * limits.local_bytes).ilog2()
 }
