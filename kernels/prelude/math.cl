@@ -71,10 +71,14 @@ INLINE PACK TYPED(fmod)(PACK x, PACK y) { return fmod(x, y); }
 
 #if LANES == 1
 
-INLINE PACK TYPED(exp)(PACK x) { return exp(x); }
 INLINE PACK TYPED(tan)(PACK x) { return tan(x); }
-#if !NVIDIA || PIECE == 2
+#if !NVIDIA
 INLINE PACK TYPED(rsqrt)(PACK x) { return rsqrt(x); }
+#endif
+#if !NVIDIA || PIECE == 4
+INLINE PACK TYPED(exp)(PACK x) { return exp(x); }
+#endif
+#if !NVIDIA || PIECE == 2
 INLINE PACK TYPED(sin)(PACK x) { return sin(x); }
 INLINE PACK TYPED(cos)(PACK x) { return cos(x); }
 #endif

@@ -10,7 +10,8 @@
 // Given: POINTS; LINES per work-group; LANES, the work items per line; PITCH, and the type `word`; the
 // flags FIRST and LAST for a pass of a transform, STARTS and ENDS for one that has the step's input or
 // output, and EVENS_OUT for the second; FROM_REAL, FROM_HALF, TO_HALF and TO_PARTS for the layouts;
-// CHIRP for Bluestein's algorithm, which is two transforms; SEQUEL; GREATEST; and STAGES.
+// CHIRP for Bluestein's algorithm, which is two transforms; PAIRED, where a point is two neighbours of a
+// real row; SEQUEL; GREATEST; and STAGES.
 
 #define WHOLE (FIRST && LAST)
 
@@ -80,9 +81,11 @@ INLINE void vote(local int *votes, role who, bool holds) {
 // What STAGES is written in. The first stage reads memory as `reader`; the rest work as `writer`.
 // The kernel's first `transform` has the number 0, and a sequel 1.
 #define IN_ROW_AT(point) (from + (point) * columns)
-#define FETCH(point) fetch(HOOKS, in, in_row + row, IN_ROW_AT(point), in_len)
+#define FETCH_AT(at) fetch(HOOKS, in, in_row + row, at, in_len)
+#define FETCH(point) \
+    (PAIRED ? (real2)(FETCH_AT(2 * (point)).x, FETCH_AT(2 * (point) + 1).x) : FETCH_AT(IN_ROW_AT(point)))
 #define EVEN_OUT(point) (marks[1 + IN_ROW_AT(point) / spacing] == stamp ? 1 : SHRINK)
-#define IS_REAL(transform) (FROM_REAL && transform == 0)
+#define IS_REAL(transform) (FROM_REAL && !PAIRED && transform == 0)
 #define MEASURE(transform, value)           \
     largest = fmax(largest, fabs(value.x)); \
     if (!IS_REAL(transform)) largest = fmax(largest, fabs(value.y))
@@ -110,6 +113,12 @@ INLINE void vote(local int *votes, role who, bool holds) {
 #define OUTPUT(point, value)                                                              \
     if (live) store(HOOKS, out, out_row + own_row, rows, to + (point) * spacing, out_len, \
                     dropped, value, out_scale, factors)
+// The sum with the mirror image is the transform of the even numbers, and the difference that of the odd.
+#define MIRROR(point) SHARED(writer, ((point) ? POINTS - (point) : 0), 0)
+#define UNTANGLED(point, own, mirror) \
+    (own + conjugate(mirror)) / 2 + times(own - conjugate(mirror), (tables + untangling)[point])
+#define LAST_BIN(first) \
+    if (writer.lane == 0) { OUTPUT(POINTS, (real2)(first.x - first.y, 0)); }
 
 // It takes `rows` rows, from `in_row` and to `out_row` on. The tables start with (1 / n, -1 / n).
 KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
@@ -117,7 +126,7 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
             global ulong *restrict marks, ulong in_row, ulong out_row, ulong rows, ulong size,
             ulong done, ulong in_len, ulong out_len, ulong dropped, ulong inverse, ulong stamp,
             ulong marks_per_row, ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits,
-            ulong chirp, ulong spectrum) {
+            ulong chirp, ulong spectrum, ulong untangling) {
     local word shared[PITCH ? LINES * PITCH : 1];
     local int votes[2][LINES];
     global const real2 *twiddles = tables + own_twiddles;
@@ -138,7 +147,7 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
     uint turn = place * (columns / spacing);
     // The compiler can then drop the half of a spectrum that is not stored. Not so `in_len`: with
     // that constant, Intel's CPU runtime miscompiles the mirroring of a half spectrum.
-    if (!CHIRP && WHOLE) out_len = POINTS;
+    if (!CHIRP && WHOLE) out_len = PAIRED ? 2 * POINTS : POINTS;
 
     marks += WHOLE ? 0 : row * marks_per_row;
     bool shrunk = !STARTS && (EVENS_OUT || ENDS) && marks[0] == stamp;

@@ -87,6 +87,15 @@ def test_densities_have_the_scaling_of_scipy(dtype, length, hop):
         assert_close(found, widened(expected).mean(0), real)
 
 
+@pytest.mark.parametrize(("frames", "length"), [(1, 512), (2, 512), (3, 512), (5, 3), (7, 1024)])
+def test_densities_count_each_frame_once(frames, length):
+    x = noise(frames * length, "d") * np.repeat(np.arange(1, frames + 1), length)
+    expected = oracle(x, signal.get_window("hann", length), length, 1.0)
+    arguments = x, length, length, 1.0
+    assert_close(empty(2).call("Spectrogram_Vec_Int_Int_Real", *arguments).read(), expected, "d")
+    assert_close(result("Welch_Vec_Int_Int_Real", *arguments), expected.mean(0), "d")
+
+
 def test_a_spectrogram_is_one_launch_where_steps_fuse():
     x, y = Object(noise(3000, "f")), empty(2)
     x.call("Clv_Finish")

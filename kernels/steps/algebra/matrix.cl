@@ -41,7 +41,8 @@ INLINE Divisor divisor_of(number a) {
 #if WORD_BITS == 32
     real scale = as_float((254 - clamp(as_int(size_of(a)) >> 23, 1, 253)) << 23);
 #else
-    real scale = as_double((long)(2046 - clamp(as_int2(size_of(a)).y >> 20, 1, 2045)) << 52);
+    long exponent = 2046 - clamp(as_int2(size_of(a)).y >> 20, 1, 2045);
+    real scale = JOIN(as_, STEP_REAL)(exponent << 52);
 #endif
     return (Divisor){a * scale, inverse_of(a * scale), scale};
 }

@@ -7,7 +7,9 @@ use crate::api::signal::ensure_one_row;
 use crate::api::statistics::{Norm, Statistic, Table};
 use crate::api::view::View;
 use crate::api::{Axis, Call, Part};
+use crate::backend::Device;
 use crate::error::{Result, ensure};
+use crate::graph::{Range, Value};
 use crate::ir::{Layout, Lines, Map};
 use crate::math;
 
@@ -92,27 +94,75 @@ fn densities<const N: usize>(
 ) -> Result<Plan<N>> {
     let (frames, device, complex) = (framed(x, len, hop)?, x.device(), x.element().complex);
     let bins = if complex { len } else { Layout::Half.cols(len) };
-    let each = move |operands: [Plane; N], coefficients| {
-        let (frames, window) =
-            (Plane::frames(&operands[0].value, frames, hop), window(&operands, coefficients)?);
-        let tapered = frames.map(&math::MUL, [frames.in_each_row(&window.value)])?;
-        let power = tapered.spectrum()?.map(&math::POWER_SPECTRUM, [])?;
-        if complex {
-            return Ok(power);
-        }
-        // These bins also stand for their negative frequencies.
-        let mirrored = Plane::new(power.in_cols(1..len.div_ceil(2)), power.shape);
-        power.map(&math::MUL, [mirrored.map(&math::ADD, [power.constant(1.0)])?.value])
-    };
     if estimate == Estimate::Spectrogram {
-        return Ok(Plan::new(Shape { cols: bins, ..frames }, false, each).for_matrix());
+        let make = move |operands: [Plane; N], coefficients| {
+            let window = window(&operands, coefficients)?;
+            let tapered = tapered(&Plane::frames(&operands[0].value, frames, hop), &window)?;
+            let power = tapered.spectrum()?.map(&math::POWER_SPECTRUM, [])?;
+            if complex {
+                return Ok(power);
+            }
+            let mirrored = Plane::new(power.in_cols(mirrored_bins(len)), power.shape);
+            power.map(&math::MUL, [mirrored.map(&math::ADD, [power.constant(1.0)])?.value])
+        };
+        return Ok(Plan::new(Shape { cols: bins, ..frames }, false, make).for_matrix());
     }
     let (label, own) = (x.part.label, x.len());
     ensure!(frames.rows > 0, InvalidArgument, "{label}.Length = {own} is below a frame of {len}");
-    Ok(Plan::new(Shape::row(bins), false, move |operands, coefficients| {
-        let (all, lines) =
-            (each(operands, coefficients)?, Lines::new(Axis::Cols, frames.rows, bins));
-        let mean = Table { device, lines, value: &all.value }.statistic(Statistic::Mean)?;
-        Ok(Plane::new(mean, Shape::row(bins)))
+    Ok(Plan::new(Shape::row(bins), false, move |operands: [Plane; N], coefficients| {
+        let (stream, window) = (&operands[0].value, window(&operands, coefficients)?);
+        match complex {
+            true => mean_power(device, &tapered(&Plane::frames(stream, frames, hop), &window)?),
+            false => one_sided_mean(device, stream, frames, hop, &window),
+        }
     }))
+}
+
+/// The bins of a real frame's spectrum that also stand for their negative frequencies.
+fn mirrored_bins(len: u64) -> std::ops::Range<u64> {
+    1..len.div_ceil(2)
+}
+
+fn tapered(frames: &Plane, window: &Plane) -> Result<Plane> {
+    frames.map(&math::MUL, [frames.in_each_row(&window.value)])
+}
+
+fn mean_power(device: &'static Device, frames: &Plane) -> Result<Plane> {
+    let (power, Shape { rows, cols }) =
+        (frames.fft()?.map(&math::POWER_SPECTRUM, [])?, frames.shape);
+    let table = Table { device, lines: Lines::new(Axis::Cols, rows, cols), value: &power.value };
+    Ok(Plane::new(table.statistic(Statistic::Mean)?, Shape::row(cols)))
+}
+
+/// Two real frames go as the parts of a complex one. Its powers at a frequency and at the negative of
+/// that add up to those of both frames.
+fn one_sided_mean(
+    device: &'static Device,
+    stream: &Value,
+    Shape { rows, cols: len }: Shape,
+    hop: u64,
+    window: &Plane,
+) -> Result<Plane> {
+    let pairs = Shape { rows: rows.div_ceil(2), cols: len };
+    let start = (rows - pairs.rows) * hop;
+    let later = stream.slice(Range { start, len: (pairs.rows - 1) * hop + len });
+    let mut later = Plane::frames(&later, pairs, hop);
+    if rows % 2 == 1 {
+        // The middle frame is among the earlier ones too.
+        let rest = Range { start: len, len: pairs.len() - len };
+        later = later.map(&math::MUL, [Value::within(pairs.len(), rest, later.precision())])?;
+    }
+    let packed = Plane::frames(stream, pairs, hop).map(&math::REAL_TO_CPLX, [later.value])?;
+    // Halved, a pair's power is in range whenever those of its frames are.
+    let halved = window.map(&math::MUL, [window.constant(0.5)])?;
+    let mean = mean_power(device, &tapered(&packed, &halved)?)?;
+
+    let (bins, count) = (Shape::row(Layout::Half.cols(len)), mirrored_bins(len).count() as u64);
+    let mut sum = mean.block([0, 0], bins);
+    if count > 0 {
+        let negative = mean.value.view(count, Map::Linear { offset: len as i64 - 1, stride: -1 });
+        let negative = Plane::new(negative, Shape::row(count)).among_zeros(bins.cols, 1, count)?;
+        sum = sum.map(&math::ADD, [negative])?;
+    }
+    sum.map(&math::MUL, [sum.constant(4.0 * pairs.rows as f64 / rows as f64)])
 }

@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::svd::{self, ComputeSvdVectors};
+use faer::perm::swap_cols_idx;
 use faer::prelude::default;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;
@@ -60,6 +61,7 @@ fn eigen_of<T: Double>(
     evd::self_adjoint_evd(a.rb(), diagonal, v.rb_mut(), Par::Seq, stack, default())
         .map_err(|_| Failure::NoConvergence)?;
     values.iter_mut().zip(found.iter()).for_each(|(value, found)| *value = found.real());
+    sort(values, |x, y| x < y, &mut [v.rb_mut()]);
     if let Some(mut v) = v {
         (0..n).for_each(|col| _ = turn_upright(v.rb_mut(), col));
         transpose(v);
@@ -81,6 +83,7 @@ fn singular_of<T: Double>(
     svd::svd(a, found.as_diagonal_mut(), u.rb_mut(), v.rb_mut(), Par::Seq, stack, default())
         .map_err(|_| Failure::NoConvergence)?;
     values.iter_mut().zip(found.iter()).for_each(|(value, found)| *value = found.real());
+    sort(values, |x, y| x > y, &mut [u.rb_mut(), v.rb_mut()]);
     if let Some((mut u, mut v)) = u.zip(v) {
         for col in 0..n {
             let turn = turn_upright(v.rb_mut(), col);
@@ -90,6 +93,23 @@ fn singular_of<T: Double>(
         transpose(u);
     }
     Ok(())
+}
+
+/// With their columns. faer can leave values out of order among those that are 0 but for rounding.
+fn sort<T: Double>(
+    values: &mut [f64],
+    precedes: fn(f64, f64) -> bool,
+    sides: &mut [Option<MatMut<T>>],
+) {
+    for at in 0..values.len() {
+        let better =
+            |best: usize, k: usize| if precedes(values[k], values[best]) { k } else { best };
+        let best = (at..values.len()).fold(at, better);
+        if best != at {
+            values.swap(at, best);
+            sides.iter_mut().flatten().for_each(|side| swap_cols_idx(side.rb_mut(), at, best));
+        }
+    }
 }
 
 fn room(needed: faer::dyn_stack::StackReq) -> Result<MemBuffer, Failure> {

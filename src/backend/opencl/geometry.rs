@@ -19,6 +19,8 @@ const KEPT_COST: u64 = 4096;
 /// With more runs in each item's registers, too few groups fit a unit. Reading a row again from the
 /// cache is then quicker.
 const KEPT_RUNS: u64 = 4;
+/// Beside larger states of its folds, an item has registers for only half as many runs at once.
+const LIGHT_STATES_BYTES: u64 = 64;
 /// The bytes of registers that a kept row may take in each item.
 const KEPT_BYTES: u64 = 256;
 const GPU_GROUP: u64 = 256;
@@ -195,9 +197,13 @@ impl Style {
             _ if self.is_cpu => Geometry { passes: CPU_PASSES, ..plain },
             Skeleton::Fold(axis) => {
                 // More than this in flight would cost more registers than it hides waiting.
-                let room = power_of_two_within(DEPTH * PIECE_BYTES / sizes.sum::<u64>().max(1));
+                let loaded = streamed.map(|element| element.bytes()).sum::<u64>();
+                let in_flight = if axis == Axis::Rows { loaded } else { sizes.sum() };
+                let room = power_of_two_within(DEPTH * PIECE_BYTES / in_flight.max(1));
+                let states = flat.folds.iter().map(|own| own.fold.state_bytes()).sum::<u64>();
+                let most = if states > LIGHT_STATES_BYTES { 2 * DEPTH } else { 4 * DEPTH };
                 let run = self.fold_run(axis);
-                Geometry { run, batch: (copies.min(room) / run).clamp(1, 4 * DEPTH / run), ..plain }
+                Geometry { run, batch: (copies.min(room).min(most) / run).max(1), ..plain }
             }
             // A loop's counting and its table are paid for once for a run, and a block of random
             // numbers fills a piece.

@@ -1,8 +1,9 @@
 //! Fourier transforms, as passes of `fourier.cl`.
 //!
 //! A length with a large prime factor becomes a convolution with a chirp (Bluestein's algorithm),
-//! which is two transforms of a smooth length. Real data is widened as it is loaded, and the unwanted
-//! half of its spectrum is dropped as it is stored.
+//! which is two transforms of a smooth length. A real row of an even length that fits one pass is
+//! transformed as half as many complex points. Other real data is widened as it is loaded, and the
+//! unwanted half of its spectrum is dropped as it is stored.
 
 mod butterfly;
 mod shape;
@@ -50,6 +51,8 @@ pub struct FourierPass {
     to: Discriminant<Layout>,
     /// Whether it multiplies by one of the tables of Bluestein's algorithm.
     chirp: bool,
+    /// Whether each point is two neighbours of a real row.
+    paired: bool,
     sequel: Sequel,
 }
 
@@ -82,7 +85,7 @@ impl FourierPass {
     /// For `rows` rows of `size` points.
     fn groups(self, rows: u64, size: u64) -> Groups {
         let (points, lines) = (u64::from(self.shape.points), u64::from(self.shape.lines));
-        let count = match size / points {
+        let count = match (size >> u32::from(self.paired)) / points {
             1 => rows.div_ceil(lines),
             columns => rows * columns.div_ceil(lines),
         };
@@ -109,6 +112,7 @@ impl FourierPass {
             ("TO_HALF", &(self.to == discriminant(&Layout::Half))),
             ("TO_PARTS", &(self.to == discriminant(&Layout::Parts { dropped: 0 }))),
             ("CHIRP", &self.chirp),
+            ("PAIRED", &self.paired),
             ("GREATEST", &self.precision.pick("FLT_MAX", "DBL_MAX")),
             ("STAGES", &stages::source(self)),
         ]) + kernel_file!("steps/fourier")
@@ -127,8 +131,9 @@ pub struct TransformPlan {
     /// The length of the transforms that the passes make.
     size: u64,
     passes: Vec<PassShape>,
-    /// In place of a single pass, where the rows are written as columns.
-    transposing: Option<PassShape>,
+    /// In place of a single pass, from real rows to half spectra.
+    paired: Option<PassShape>,
+    limits: Limits,
     tables: Tables,
     /// The device's copy of the tables, which it drops when it needs the room.
     resident: Mutex<Weak<Block>>,
@@ -143,10 +148,10 @@ impl TransformPlan {
             ensure_room_to_plan(device, size * Tables::MOST_BYTES_PER_POINT)?;
         }
         let passes = shape::passes(size as u32, precision, limits);
-        let tables = Tables::new(len, size, &passes, precision);
         let is_single = (size, passes.len()) == (len, 1);
-        let transposing = is_single.then(|| passes[0].transposing(precision, limits)).flatten();
-        Ok(Self { size, passes, transposing, tables, resident: Mutex::default() })
+        let paired = is_single.then(|| shape::paired(len as u32, precision, limits)).flatten();
+        let tables = Tables::new(len, size, &passes, paired, precision);
+        Ok(Self { size, passes, paired, limits, tables, resident: Mutex::default() })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -187,11 +192,18 @@ impl TransformPlan {
                     from: if starts { fourier.from } else { Layout::Complex },
                     to: discriminant(if ends { &fourier.to } else { &Layout::Complex }),
                     chirp: chirps && (starts || last),
+                    paired: false,
                     sequel: if chirps && last_round == 0 { Sequel::Chirp } else { Sequel::None },
                 };
                 launches.push((pass, done, twiddles));
                 done *= u64::from(shape.points);
             }
+        }
+        if let (Some(shape), Layout::Real, Layout::Half, false) =
+            (self.paired, fourier.from, fourier.to, fourier.inverse)
+        {
+            let pass = FourierPass { shape, paired: true, ..launches[0].0 };
+            launches[0] = (pass, 1, self.tables.paired_twiddles);
         }
         launches
     }
@@ -210,12 +222,14 @@ impl TransformPlan {
         let mut last = fourier.to;
         match (sequel.map(|own| own.kind), &mut launches[..]) {
             (None, _) => {}
-            (Some(StepKind::Fourier(next)), [(pass, ..)]) => {
+            (Some(StepKind::Fourier(next)), [(pass, ..)]) if !pass.paired => {
                 (pass.sequel, pass.to, last) = (Sequel::Transform, discriminant(&next.to), next.to);
                 inverses += 2 * u64::from(next.inverse);
             }
-            (Some(StepKind::Transpose), [(pass, ..)]) => {
-                (pass.sequel, pass.shape) = (Sequel::Transpose, self.transposing?);
+            (Some(StepKind::Transpose), [(pass, ..)]) if size == fourier.len => {
+                let shape = pass.shape.transposing(precision, self.limits)?;
+                (!pass.paired || shape.can_mirror()).then_some(())?;
+                (pass.sequel, pass.shape) = (Sequel::Transpose, shape);
             }
             _ => return None,
         }
@@ -247,7 +261,7 @@ impl TransformPlan {
                     &[from.row, to.row, rows, size, done, from.len, to.len][..],
                     &[dropped, inverses, stamp, marks_per_row, twiddles],
                     &[tables.coarse, tables.fine, tables.fine_bits],
-                    &[tables.chirp, tables.spectrum],
+                    &[tables.chirp, tables.spectrum, tables.untangling],
                 ];
                 script.call(
                     Pass::Fourier(pass),

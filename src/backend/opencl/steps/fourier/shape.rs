@@ -118,6 +118,16 @@ impl PassShape {
             .then_some(self)
     }
 
+    /// What passes through local memory in turn, as suffixes of a point's name.
+    pub fn parts(self) -> &'static [&'static str] {
+        if self.exchange == Exchange::AtOnce { &[""] } else { &[".x", ".y"] }
+    }
+
+    /// Whether local memory holds a whole line, so that any point can be had.
+    pub fn can_mirror(self) -> bool {
+        self.pitch >= self.points
+    }
+
     fn word_bytes(self, precision: Precision) -> u64 {
         precision.bytes() * if self.exchange == Exchange::AtOnce { 2 } else { 1 }
     }
@@ -190,6 +200,12 @@ pub fn most_bytes(limits: Limits) -> u64 {
 pub fn chirp_size(len: u64) -> u64 {
     let sizes = [1, 3, 5, 9].map(|odd| odd * (2 * len).div_ceil(odd).next_power_of_two());
     sizes.into_iter().fold(u64::MAX, Ord::min)
+}
+
+/// The single pass over the pairs of a real row of `len`, if there is one.
+pub fn paired(len: u32, precision: Precision, limits: Limits) -> Option<PassShape> {
+    let passes = len.is_multiple_of(2).then(|| passes(len / 2, precision, limits))?;
+    passes.first().copied().filter(|pass| passes.len() == 1 && pass.can_mirror())
 }
 
 /// The fewest passes that transform `size` points, which is [smooth](Fourier::is_smooth).

@@ -1,7 +1,7 @@
 //! The stages of a pass, as straight-line code in the terms of `fourier.cl`.
 
 use super::butterfly::{Butterflies, Name};
-use super::shape::{Exchange, PassShape};
+use super::shape::PassShape;
 use super::{FourierPass, Sequel};
 
 /// The body of the macro `STAGES`.
@@ -72,6 +72,9 @@ impl Stages {
                 self.scale(&mut points, 1);
             }
             points = self.transform(points, &radices);
+        }
+        if self.pass.paired {
+            self.untangle(&mut points);
         }
         for point in points {
             self.code.line(format_args!(
@@ -157,6 +160,28 @@ impl Stages {
         }
     }
 
+    /// From the transform of a real row's pairs to the row's own. Each bin needs its mirror image.
+    fn untangle(&mut self, points: &mut [Point]) {
+        self.code.line(format_args!("LAST_BIN({});", points[0].value));
+        let mut mirrors = points.to_vec();
+        self.map(&mut mirrors, |_| "0".into());
+        for part in self.pass.shape.parts() {
+            self.code.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
+            for Point { base, offset, guard, value, .. } in &*points {
+                self.code
+                    .line(format_args!("{guard}SHARED(writer, {base}, {offset}) = {value}{part};"));
+            }
+            self.code.line(format_args!("barrier(CLK_LOCAL_MEM_FENCE);"));
+            for point in &mirrors {
+                self.code.line(format_args!("{}{part} = MIRROR({});", point.value, point.place()));
+            }
+        }
+        for (point, mirror) in points.iter_mut().zip(mirrors) {
+            let (place, own, mirror) = (point.place(), &point.value, mirror.value);
+            point.value = self.code.name(format_args!("UNTANGLED({place}, {own}, {mirror})"));
+        }
+    }
+
     /// From the results of a transform's last stage to the operands of a first, given those radices.
     fn regroup(&mut self, results: Vec<Point>, radices @ [last, first]: [u32; 2]) -> Vec<Point> {
         let PassShape { points, lanes, .. } = self.pass.shape;
@@ -177,10 +202,9 @@ impl Stages {
         let (shape, sender) = (self.pass.shape, std::mem::replace(&mut self.who, "writer"));
         let (window, mut operands) = (shape.window(), self.operands(next));
         self.map(&mut operands, |_| "0".into());
-        let parts = if shape.exchange == Exchange::AtOnce { &[""][..] } else { &[".x", ".y"] };
         let (span, gap) = (done * radix, shape.gap([done, radix], self.pass.precision));
         let spaced = |place: u32| i64::from(place + place / span * gap);
-        for (part, start) in parts.iter().flat_map(|part| {
+        for (part, start) in shape.parts().iter().flat_map(|part| {
             (0..shape.points).step_by(window as usize).map(move |start| (part, start))
         }) {
             let cell = |who: &str, point: &Point| {

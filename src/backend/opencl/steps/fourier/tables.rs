@@ -31,6 +31,9 @@ pub struct Tables {
     /// For Bluestein's algorithm.
     pub chirp: u64,
     pub spectrum: u64,
+    /// For the pass over pairs of real numbers.
+    pub paired_twiddles: u64,
+    pub untangling: u64,
 }
 
 impl Tables {
@@ -38,12 +41,23 @@ impl Tables {
     pub const MOST_BYTES_PER_POINT: u64 = 6 * size_of::<Complex64>() as u64;
 
     /// For `len` points, by `passes` over `size` points.
-    pub fn new(len: u64, size: u64, passes: &[PassShape], precision: Precision) -> Self {
+    pub fn new(
+        len: u64,
+        size: u64,
+        passes: &[PassShape],
+        paired: Option<PassShape>,
+        precision: Precision,
+    ) -> Self {
         let mut tables = Self::default();
         tables.append(precision, [Complex64::new(1.0, -1.0) / len as f64]);
         for pass in passes {
             let start = tables.append(precision, stage_twiddles(*pass));
             tables.twiddles.push(start);
+        }
+        if let Some(pass) = paired {
+            tables.paired_twiddles = tables.append(precision, stage_twiddles(pass));
+            let factors = (0..len / 2).map(|k| root(k, len) * Complex64::new(0.0, -0.5));
+            tables.untangling = tables.append(precision, factors);
         }
         if passes.len() > 1 {
             tables.fine_bits = size.ilog2().div_ceil(2).into();
