@@ -144,14 +144,13 @@ mod tests {
                 assert!((values[k] - 2.0 + 2.0 * angle(0, mode(k)).cos()).abs() < 1e-14);
                 let along: f64 = (0..N).map(|j| vectors[j * N + k] * angle(j, mode(k)).sin()).sum();
                 let error = along.abs() - ((N + 1) as f64 / 2.0).sqrt();
-                assert!(error.abs() < 1e-13, "{error:e} in vector {k} of {vectors:?}");
+                assert!(error.abs() < 1e-13, "{error:e} in vector {k}");
             }
         };
         let has_steps = |info: &crate::backend::device::DeviceInfo| {
             info.kind != DeviceKind::BuiltIn && info.fp64
         };
         for device in platforms::devices().unwrap().filter(|device| has_steps(&device.info)) {
-            println!("{}", device.info.name);
             let blank = Dense::new(device, "A", Shape::row(1), Value::real(0.0, Precision::Double));
             let a = blank.upload([N as u64; 2], &Vec::from_iter((0..N * N).map(element))).unwrap();
             let (values, vectors) = eigen(&a).unwrap().unwrap();

@@ -18,6 +18,8 @@ const BRIEF: [&str; 6] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
+/// Cases of `signal` that some drivers have miscompiled.
+const WITH_BARRIERS: [&str; 3] = ["--briefly", "-k", "convolved_exactly or a_system_is_solved"];
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
 const POCL_LIBRARIES: [(&str, &str); 4] =
     [("sse2", "x86-64"), ("sse41", "penryn"), ("avx", "sandybridge"), ("avx2", "haswell")];
@@ -29,7 +31,8 @@ struct Driver {
     has_doubles: bool,
 }
 
-const DRIVERS: [Driver; 3] = [
+const DRIVERS: [Driver; 4] = [
+    Driver { name: "pocl-5.0", package: "pocl-cpu=5.0", has_doubles: true },
     Driver { name: "pocl-7.1", package: "pocl-cpu=7.1", has_doubles: true },
     Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true },
     Driver { name: "rusticl", package: "mesa-opencl-icd", has_doubles: false },
@@ -84,18 +87,19 @@ impl<'a> Matrix<'a> {
 
     fn on_a_driver(&self, has_doubles: bool, cpp_library: Option<PathBuf>) -> Result<()> {
         let sh = &self.cx.sh;
-        if !self.thorough {
-            return Ok(sh.cmd(&self.host).args(BRIEF).run()?);
+        sh.cmd(&self.host).args(BRIEF).run()?;
+        if self.thorough {
+            if has_doubles {
+                sh.cmd(&self.c_tests).run()?;
+                self.primitives().run()?;
+            }
+            sh.cmd(&self.host).args(THOROUGH).run()?;
+            self.cargo_test("*").run()?;
         }
-        if has_doubles {
-            sh.cmd(&self.c_tests).run()?;
-            self.primitives().run()?;
-        }
-        sh.cmd(&self.host).args(BRIEF).args(THOROUGH).run()?;
-        self.cargo_test("*").run()?;
         // NumPy would load the system's C++ library, which is too old for a driver that has its own.
         let _preload = cpp_library.map(|library| sh.push_env("LD_PRELOAD", library));
-        Ok(signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles")).run()?)
+        let tests = signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles"));
+        Ok(if self.thorough { tests } else { tests.args(WITH_BARRIERS) }.run()?)
     }
 
     /// The default is then the built-in device, and asking for another is an error.

@@ -38,6 +38,7 @@ pub struct Traits {
     pub shares_memory: bool,
     pub compute_units: u64,
     pub clock_mhz: u64,
+    /// For the library's own kernels.
     pub max_group: usize,
     /// In each dimension.
     pub max_items: Vec<usize>,
@@ -111,6 +112,9 @@ pub(super) fn examine(
     let (vendor, extensions) = (text(device.vendor()?), text(device.extensions()?));
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
     let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
+    // PoCL 5 and 6 miscompile several kernels with barriers, unless a group is one item. 4 is untried.
+    let spoils_groups = kind == DeviceKind::Cpu
+        && ["PoCL 4.", "PoCL 5.", "PoCL 6."].iter().any(|release| versions[0].contains(release));
     let traits = Traits {
         platform,
         device,
@@ -128,7 +132,7 @@ pub(super) fn examine(
         shares_memory: types & CL_DEVICE_TYPE_CPU != 0 || device.host_unified_memory()?,
         compute_units: device.max_compute_units()?.max(1).into(),
         clock_mhz: device.max_clock_frequency()?.into(),
-        max_group: device.max_work_group_size()?,
+        max_group: if spoils_groups { 1 } else { device.max_work_group_size()? },
         max_items: device.max_work_item_sizes()?,
         local_bytes: device.local_mem_size()?,
         argument_bytes: device.max_parameter_size()?,
