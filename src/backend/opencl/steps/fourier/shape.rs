@@ -283,8 +283,12 @@ mod tests {
             for len in 1..20_000 {
                 let (is_one, case) = (|| passes(len, precision, limits).len() == 1, (len, most));
                 assert!(!holds_transforms(most, len.into(), bytes) || is_one(), "{case:?}");
-                let transposes =
-                    || passes(len, precision, limits)[0].transposing(precision, limits).is_some();
+                let turned = |pass: PassShape| pass.transposing(precision, limits);
+                let transposes = || {
+                    turned(passes(len, precision, limits)[0]).is_some()
+                        && paired(len, precision, limits)
+                            .is_none_or(|pass| turned(pass).is_some_and(PassShape::can_mirror))
+                };
                 assert!(
                     !holds_transforms(most, len.into(), TRANSPOSED_BYTES) || transposes(),
                     "{case:?}"
