@@ -15,6 +15,9 @@
 #define IN_COLUMN ((WINDOW_ROWS + DOWN - 1) / DOWN)
 #define SHARE (IN_COLUMN + (WINDOW_ROWS * (PATCH - 1) + ITEMS - 1) / ITEMS)
 
+// For a single patch, NVIDIA's compiler is spared the loops. Mesa's gives zeros without them.
+#define EXTENT(count) (NVIDIA && ONE_PATCH ? 1 : count)
+
 INLINE int2 place_in_window(uint n, uint item) {
     if (n < IN_COLUMN) return (int2)(n * DOWN + item / TILE_COLS, item % TILE_COLS);
     uint at = (n - IN_COLUMN) * ITEMS + item;
@@ -43,8 +46,8 @@ KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *res
 
     number sums[RUN];
     UNROLLED for (uint i = 0; i < RUN; i++) sums[i] = 0;
-    for (int down = 0; down < (ONE_PATCH ? 1 : tap_rows); down += PATCH) {
-        for (int right = 0; right < (ONE_PATCH ? 1 : tap_cols); right += PATCH) {
+    for (int down = 0; down < EXTENT(tap_rows); down += PATCH) {
+        for (int right = 0; right < EXTENT(tap_cols); right += PATCH) {
             uint height = min((int)tap_rows - down, PATCH), width = min((int)tap_cols - right, PATCH);
             long row = sample_top + down, col = sample_left + right;
             int2 across = inside(col, cols, TILE_COLS + width - 1);

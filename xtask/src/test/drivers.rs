@@ -18,8 +18,8 @@ const BRIEF: [&str; 6] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
-/// Cases of `signal` that some drivers have miscompiled.
-const WITH_BARRIERS: [&str; 3] = ["--briefly", "-k", "convolved_exactly or a_system_is_solved"];
+/// A case of `signal` that two drivers have miscompiled.
+const WITH_BARRIERS: [&str; 3] = ["--briefly", "-k", "convolved_exactly"];
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
 const POCL_LIBRARIES: [(&str, &str); 4] =
     [("sse2", "x86-64"), ("sse41", "penryn"), ("avx", "sandybridge"), ("avx2", "haswell")];
