@@ -10,6 +10,7 @@
 //   CUTS_LOOPS     whether the device cuts long loops short; if so, LANES is 1
 //   NVIDIA         whether PTX may be used; if so, LANES is 1
 //   LIMITS_REGISTERS  whether the compiler is given a limit on them
+//   SPOILS_PADDING    whether it can lose a member when it copies a struct that has padding
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -25,6 +26,13 @@
 #define KERNEL_OF(items) kernel void
 #else
 #define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+#endif
+
+// For each such struct that is assigned or passed by value.
+#if SPOILS_PADDING
+#define UNPADDED __attribute__((packed))
+#else
+#define UNPADDED
 #endif
 
 #define WIDTH (RUN * LANES)
@@ -45,7 +53,7 @@
 // A run is `whole` if it is WIDTH consecutive elements, aligned in every buffer and, where something
 // is broadcast, in one row. Otherwise its elements are SPACING apart, and those from `first + left`
 // on do not exist.
-typedef struct {
+typedef struct UNPADDED {
   long first;
   int left;
   long row; // if IN_ROW, or for the leaves of a step whose rows are known

@@ -1,7 +1,7 @@
 // A template: reading a buffer at indices that the kernel computes.
 
 // One part of `len` elements, which is at least 1.
-typedef struct {
+typedef struct UNPADDED {
   global const REAL *first;
   long len;
   int parts;

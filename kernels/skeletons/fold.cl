@@ -20,7 +20,7 @@ typedef struct {
 } State;
 
 // Where the lanes of a state belong.
-typedef struct {
+typedef struct UNPADDED {
   int count;          // the lanes that are to be stored
   long line;          // the first one's; the others follow it
   long state[LANES];  // each one's place in a field of the stored states

@@ -5,7 +5,7 @@
 #ifndef SHARE
 #define SHARE
 // An item's part of a row: DEPTH runs that are `pitch` apart, and the same again after each `leap`.
-typedef struct {
+typedef struct UNPADDED {
   long row, start, end, leap;
   int pitch, tile;
   bool aligned;

@@ -53,6 +53,7 @@ INLINE void write_result(HOOK_PARAMETERS, Run run, real2 result) {
 #undef KERNEL
 #undef LANES
 #undef RUN
+#undef WIDTH
 
 #define KERNEL KERNEL_OF(ITEMS)
 #define UNROLLED _Pragma("unroll")

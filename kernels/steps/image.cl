@@ -15,8 +15,13 @@
 #define IN_COLUMN ((WINDOW_ROWS + DOWN - 1) / DOWN)
 #define SHARE (IN_COLUMN + (WINDOW_ROWS * (PATCH - 1) + ITEMS - 1) / ITEMS)
 
-// For a single patch, NVIDIA's compiler is spared the loops. Mesa's gives zeros without them.
-#define EXTENT(count) (NVIDIA && ONE_PATCH ? 1 : count)
+// For a single patch, the compiler is spared the loops. With `?:` the 1 would be a long, and Mesa 22.3
+// skips a loop whose int counts up to a long constant.
+#if ONE_PATCH
+#define EXTENT(count) 1
+#else
+#define EXTENT(count) count
+#endif
 
 INLINE int2 place_in_window(uint n, uint item) {
     if (n < IN_COLUMN) return (int2)(n * DOWN + item / TILE_COLS, item % TILE_COLS);

@@ -9,6 +9,9 @@
 // The value mantissa * 2^exponent.
 typedef struct {
     number mantissa;
+#if SPOILS_PADDING && WORD_BITS == 32 && !COMPLEX_OPERAND
+    int gap; // UNPADDED would misalign the exponent in memory
+#endif
     long exponent;
 } product;
 
@@ -28,12 +31,12 @@ typedef struct {
 INLINE product split(number x, long exponent) {
     real size = SIZE(x);
     int own = size > 0 && size < INFINITY ? ilogb(size) : 0;
-    return (product){SCALED(x, -own), exponent + own};
+    return (product){SCALED(x, -own), .exponent = exponent + own};
 }
 
 // The mantissa of a run's product stays far inside the range as it is.
 INLINE product extend(product a, product b) {
-    return (product){TIMES(a.mantissa, b.mantissa), a.exponent + b.exponent};
+    return (product){TIMES(a.mantissa, b.mantissa), .exponent = a.exponent + b.exponent};
 }
 
 INLINE product merge(product a, product b) {

@@ -18,7 +18,7 @@
 #define ADDERS 16
 
 // x loses `shortfall·x + sine·y`. A cosine near 1 would lose the digits that keep its length.
-typedef struct {
+typedef struct UNPADDED {
     number sine;
     real shortfall;
 } Rotation;

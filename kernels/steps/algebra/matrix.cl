@@ -32,7 +32,7 @@ INLINE number inverse_of(number a) { return 1 / a; }
 #define CONJ(a) conj_if(true, a)
 
 // A number that many are divided by. It is scaled to near 1, so that its inverse is in range.
-typedef struct {
+typedef struct UNPADDED {
     number scaled, inverse;
     real scale;
 } Divisor;
@@ -91,7 +91,7 @@ INLINE void give_some(local number *to, const number *own, int count) {
 // Where each piece of so many numbers starts.
 #define EACH_START(n, count) _Pragma("unroll") for (int n = 0; n < (count); n += PIECE_LEN)
 
-typedef struct {
+typedef struct UNPADDED {
     global number *first;
     long down, right;
     bool conjugates; // when it is read

@@ -42,7 +42,7 @@ INLINE number total_of(local const number *partials, int col) {
 
 #if FACTORS
 
-typedef struct {
+typedef struct UNPADDED {
     number head, diagonal; // the first element of v, whose others are the column's; and that of R
     real tau;
 } Reflection;

@@ -25,7 +25,7 @@ INLINE int line_of(int seat, int seats, int n, int own) {
 #define OWN_PIECES(lines) ((PIECES(lines) + ITEMS - 1) / ITEMS)
 
 // What a tile needs of one factor: `count` lines, of which `lines` exist.
-typedef struct {
+typedef struct UNPADDED {
     global const number *next; // this item's first piece of the next slab
     long pitch;
     int count, lines;

@@ -119,18 +119,16 @@ impl Compiler {
             let mut registers = None;
             if let Variant::Pass(pass, operand) = *variant {
                 source += &pass.source(operand);
-                registers = pass.registers();
+                registers = pass.registers().filter(|_| traits.takes_ptx);
             }
-            let registers = registers.filter(|_| traits.takes_ptx);
-            source.insert_str(
-                0,
-                &format!("#define LIMITS_REGISTERS {}\n", u8::from(registers.is_some())),
-            );
-            let entry = obtain(&Build::exact(self.context, &source, registers))?
+            let source = codegen::defines(&[
+                ("LIMITS_REGISTERS", registers.is_some().into()),
+                ("SPOILS_PADDING", traits.spoils_padding.into()),
+            ]) + &source;
+            let mut program = obtain(&Build::exact(self.context, &source, registers))?;
+            let (_, mut entry) = program
                 .kernels
                 .pop()
-                .map(|(_, entry)| entry);
-            let mut entry = entry
                 .ok_or_else(|| error!(BuildFailed, "the driver finds no kernel in a program"))?;
             // NVIDIA's driver says 256 of every kernel, though only the registers limit it.
             if let Some(registers) = registers {

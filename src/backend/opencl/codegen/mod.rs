@@ -126,6 +126,6 @@ fn prelude(flat: &Flat, shape: Geometry, rounds_correctly: bool) -> String {
     text
 }
 
-fn defines(values: &[(&str, u64)]) -> String {
+pub fn defines(values: &[(&str, u64)]) -> String {
     values.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect()
 }

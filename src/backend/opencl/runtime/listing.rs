@@ -31,6 +31,8 @@ pub struct Traits {
     pub builds_side_by_side: bool,
     /// Whether it silently ends a work item's loops after 65535 passes in all.
     pub cuts_loops: bool,
+    /// Whether its compiler can lose a member when it copies a struct that has padding, as Mesa 22.3's does.
+    pub spoils_padding: bool,
     /// Whether kernels may contain NVIDIA's PTX.
     pub takes_ptx: bool,
     /// Whether that reaches double-precision matrix units, as quick as its single-precision lanes.
@@ -112,7 +114,8 @@ pub(super) fn examine(
     let (vendor, extensions) = (text(device.vendor()?), text(device.extensions()?));
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
     let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
-    // PoCL 5 and 6 miscompile several kernels with barriers, unless a group is one item. 4 is untried.
+    let is_mesa = platform.name()? == "rusticl";
+    // PoCL 5 and 6 can lose an item's index into local memory, which is right only if that is 0. 4 is untried.
     let spoils_groups = kind == DeviceKind::Cpu
         && ["PoCL 4.", "PoCL 5.", "PoCL 6."].iter().any(|release| versions[0].contains(release));
     let traits = Traits {
@@ -122,10 +125,11 @@ pub(super) fn examine(
         identity: format!("{name:?} {vendor:?} {versions:?} {extensions:?}"),
         is_cpu: kind == DeviceKind::Cpu,
         has_vectors: device.native_vector_width_float()? > 1,
-        always_compiles: platform.name()? == "rusticl",
+        always_compiles: is_mesa,
         builds_side_by_side: ["NVIDIA CUDA", "Portable Computing Language"]
             .contains(&&*platform.name()?),
         cuts_loops: name.starts_with("llvmpipe"),
+        spoils_padding: is_mesa,
         takes_ptx,
         has_matrix_units: takes_ptx && device.compute_capability_major_nv().ok() == Some(HOPPER),
         // Oclgrind is of every type, and crashes if a transfer is shared among threads.

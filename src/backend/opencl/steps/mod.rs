@@ -30,7 +30,7 @@ use super::watchdog::in_submissions;
 use crate::backend::plans::Plans;
 use crate::backend::{Arguments, Compiled, Datum, Device, Need, Place};
 use crate::error::{Result, ensure, error};
-use crate::ir::{Element, Kernel, Precision, Signal, Step, StepKind};
+use crate::ir::{Element, Kernel, Precision, Step, StepKind};
 
 /// Larger groups, or more local memory, leave room for too few groups at a time.
 const MOST: Limits = Limits { items: 256, wide_items: 512, local_bytes: 47 << 10 };
@@ -48,16 +48,6 @@ impl Limits {
     /// The most work items, a power of two, that can each have this much local memory.
     fn items_with(self, bytes: u64) -> u64 {
         1 << self.items.min(self.local_bytes / bytes).max(1).ilog2()
-    }
-}
-
-/// A solve and a complex recursive filter fail their tests there. The factorisations share the blame
-/// until the cause is known.
-fn is_wrong_on_llvmpipe(step: Step) -> bool {
-    use StepKind::{Cholesky, Lu, Qr, Substitution};
-    match step.kind {
-        StepKind::Signal(Signal::Recursive { .. }) => step.element.complex,
-        kind => matches!(kind, Lu | Cholesky | Qr { .. } | Substitution(_)),
     }
 }
 
@@ -201,10 +191,6 @@ impl Steps {
         need: Need,
     ) -> Compiled {
         let (traits, mut script, mut transform) = (&self.context.traits, Script::default(), None);
-        if traits.cuts_loops && is_wrong_on_llvmpipe(step) {
-            let why = "Mesa's llvmpipe computes this wrongly: use the built-in device";
-            return Compiled::Missing(Box::new(move || Err(error!(Unsupported, "{why}"))));
-        }
         let limits = self.limits();
         match step.kind {
             StepKind::CumSum => scan::write(&mut script, limits, traits, step),
