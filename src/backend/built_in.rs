@@ -1,13 +1,11 @@
 //! How the built-in device appears among OpenCL's.
 
-use std::thread;
-
 use opencl3::device as cl;
 use sysinfo::System;
 
 use super::cpu::Cpu;
 use super::device::{Description, Device, DeviceInfo, DeviceKind, Hardware, Texts};
-use super::{Backend, opencl};
+use super::{Backend, opencl, threads};
 use crate::error::Result;
 use crate::process::c_string;
 
@@ -42,7 +40,7 @@ pub fn device() -> &'static Device {
         kind: DeviceKind::BuiltIn,
         fp64: true,
         shares_memory: true,
-        compute_units: thread::available_parallelism().map_or(1, |n| n.get() as u64),
+        compute_units: threads::count() as u64,
         clock_mhz: 0,
         memory,
         max_allocation: memory,

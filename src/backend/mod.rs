@@ -9,6 +9,7 @@ mod arguments;
 mod built_in;
 pub mod choice;
 pub mod cpu;
+mod crew;
 pub mod device;
 pub mod opencl;
 mod plans;
@@ -25,6 +26,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use self::arguments::{Arguments, Binding, Datum};
+pub use self::crew::crew;
 pub use self::device::Device;
 pub use self::pool::{Block, has_grown};
 pub use self::relay::relay;

@@ -24,6 +24,13 @@ const LONGEST_SPIN: Duration = Duration::from_micros(100);
 /// How long the first caller waits for the threads to start, before it works alone.
 const PATIENCE: Duration = Duration::from_millis(20);
 
+/// The most that work on a task, with its caller.
+pub fn count() -> usize {
+    static COUNT: Lazy<usize> =
+        Lazy::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *COUNT
+}
+
 /// The threads that help a caller. They start on first use, with the floating-point state of that
 /// call: the default. Nothing ever waits for their end.
 ///
@@ -32,7 +39,7 @@ fn pool() -> Option<&'static ThreadPool> {
     static OWNER: Owner = Owner::new();
     static STARTED: AtomicUsize = AtomicUsize::new(0);
     static POOL: Lazy<Option<ThreadPool>> = Lazy::new(|| {
-        let helpers = NonZero::new(thread::available_parallelism().ok()?.get() - 1)?.get();
+        let helpers = NonZero::new(count() - 1)?.get();
         let pool = ThreadPoolBuilder::new().num_threads(helpers);
         let pool = pool.thread_name(|n| format!("clvec-{n}")).build().ok()?;
         let (report, all_started) = mpsc::channel();

@@ -9,6 +9,7 @@ use super::factors::Qr;
 use super::scale::{ensure_finite, greatest_exponent};
 use super::{jacobi, record};
 use crate::api::{Call, Part};
+use crate::backend::crew;
 use crate::backend::device::host_zeros;
 use crate::error::{Error, Result, ensure, error};
 use crate::ir::{Axis, Precision, Triangle};
@@ -74,9 +75,9 @@ fn eigen(lower: &Dense, has_vectors: bool) -> Result<(Vec<f64>, Dense)> {
     {
         return Ok(found);
     }
-    let mut numbers = lower.download()?;
+    let numbers = lower.download()?;
     let (mut values, mut vectors) = (host_zeros(lower.rows)?, room_like(&numbers, has_vectors)?);
-    spectral::eigen(&mut numbers, &mut values, vectors.as_deref_mut())
+    spectral::eigen(crew(), &numbers, &mut values, vectors.as_deref_mut())
         .map_err(|failure| worded(failure, lower))?;
     let vectors = vectors.map(|vectors| lower.upload(lower.size(), &vectors)).transpose()?;
     Ok((values, vectors.unwrap_or_else(|| lower.zeros([0, 0]))))

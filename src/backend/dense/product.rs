@@ -52,6 +52,18 @@ impl<'a, T> Factor<'a, T> {
     }
 }
 
+/// Pieces of so many columns, but for the last.
+pub fn strips<T>(mut rest: MatMut<'_, T>, width: usize) -> Vec<MatMut<'_, T>> {
+    let mut strips = Vec::new();
+    while rest.ncols() > width {
+        let first;
+        (first, rest) = rest.split_at_col_mut(width);
+        strips.push(first);
+    }
+    strips.push(rest);
+    strips
+}
+
 struct Piece<'a, T> {
     to: MatMut<'a, T>,
     a: Factor<'a, T>,

@@ -1,19 +1,27 @@
-//! Eigenvalues and singular values of a square matrix, in double precision and on one thread.
+//! Eigenvalues and singular values of a square matrix, in double precision.
 //!
 //! A matrix is its rows in sequence, with a complex element as two numbers. Its greatest element is
 //! near 1, or all are 0.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::evd::{self, ComputeEigenvectors};
+use faer::linalg::evd::{self, ComputeEigenvectors, tridiag};
 use faer::linalg::svd::{self, ComputeSvdVectors};
+use faer::linalg::{householder, qr, temp_mat_zeroed};
+use faer::mat::AsMatMut;
 use faer::perm::swap_cols_idx;
 use faer::prelude::default;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;
-use faer::{Col, MatMut, MatRef, Par, c64};
+use faer::{Col, Conj, MatMut, MatRef, Par, c64};
 
-use crate::{Scalar, prepare_thread};
+use crate::product::strips;
+use crate::{Crew, Scalar, prepare_thread};
+
+/// The eigenvectors that a thread takes at a time.
+const VECTORS: usize = 192;
+/// The columns that are transposed together, so that a cache line is fetched only once.
+const TILE: usize = 8;
 
 pub enum Failure {
     OutOfMemory,
@@ -23,12 +31,13 @@ pub enum Failure {
 /// Of the Hermitian matrix whose lower triangle `a` has. The values rise, and the vectors are the
 /// columns, each with its greatest element real and positive.
 pub fn eigen(
-    a: &mut [f64],
+    crew: Crew,
+    a: &[f64],
     values: &mut [f64],
     vectors: Option<&mut [f64]>,
 ) -> Result<(), Failure> {
     let solve = if a.len() > values.len().pow(2) { eigen_of::<c64> } else { eigen_of::<f64> };
-    solve(a, values, vectors)
+    solve(crew, a, values, vectors)
 }
 
 /// A = U·diag(values)·Vᴴ, with falling values. Gives U and Vᴴ. The greatest element of each column
@@ -47,19 +56,32 @@ trait Double: Scalar<Real = f64> {}
 impl<T: Scalar<Real = f64>> Double for T {}
 
 fn eigen_of<T: Double>(
-    a: &mut [f64],
+    crew: Crew,
+    a: &[f64],
     values: &mut [f64],
     vectors: Option<&mut [f64]>,
 ) -> Result<(), Failure> {
     let n = values.len();
-    let mut a = in_columns::<T>(a, n).transpose_mut();
-    (0..n).for_each(|k| a[(k, k)] = a[(k, k)].as_real());
     let wanted = if vectors.is_some() { ComputeEigenvectors::Yes } else { ComputeEigenvectors::No };
     let mut space = room(evd::self_adjoint_evd_scratch::<T>(n, wanted, Par::Seq, default()))?;
+    let panel = qr::no_pivoting::factor::recommended_block_size::<T>(n, n);
+    let (mut reduced, stack) = temp_mat_zeroed::<T, _, _>(n, n, MemStack::new(&mut space));
+    let (mut factors, stack) = temp_mat_zeroed::<T, _, _>(panel, n - 1, stack);
+    let (mut reduced, mut factors) = (reduced.as_mat_mut(), factors.as_mat_mut());
+    reduced.copy_from_triangular_lower(MatRef::<T>::from_row_major_slice(cast_slice(a), n, n));
+    (0..n).for_each(|k| reduced[(k, k)] = reduced[(k, k)].as_real());
+    tridiag::tridiag_in_place(reduced.rb_mut(), factors.rb_mut(), Par::Seq, stack, default());
+
+    // The subdiagonal is the diagonal of `below`, and under it lie the reflections' vectors.
+    let (diagonal, below) = (reduced.rb().diagonal(), reduced.rb().get(1.., ..n - 1));
     let (mut found, mut v) = (Col::<T>::zeros(n), vectors.map(|v| in_columns(v, n)));
-    let (diagonal, stack) = (found.as_diagonal_mut(), MemStack::new(&mut space));
-    evd::self_adjoint_evd(a.rb(), diagonal, v.rb_mut(), Par::Seq, stack, default())
+    let (s, u) = (found.as_diagonal_mut(), v.rb_mut());
+    evd::tridiagonal_self_adjoint_evd(diagonal, below.diagonal(), s, u, Par::Seq, stack, default())
         .map_err(|_| Failure::NoConvergence)?;
+    if let Some(v) = v.rb_mut() {
+        let pieces = strips(v.get_mut(1.., ..), VECTORS);
+        crew.each(pieces, (n as u64).pow(3), |strip| reflect(below, factors.rb(), strip));
+    }
     values.iter_mut().zip(found.iter()).for_each(|(value, found)| *value = found.real());
     sort(values, |x, y| x < y, &mut [v.rb_mut()]);
     if let Some(mut v) = v {
@@ -67,6 +89,14 @@ fn eigen_of<T: Double>(
         transpose(v);
     }
     Ok(())
+}
+
+/// By the reflections that have these vectors, and the triangular factors of their panels.
+fn reflect<T: Double>(vectors: MatRef<T>, factors: MatRef<T>, columns: MatMut<T>) {
+    let needed = householder::apply_block_householder_sequence_on_the_left_in_place_scratch::<T>;
+    let apply = householder::apply_block_householder_sequence_on_the_left_in_place_with_conj;
+    let mut space = MemBuffer::new(needed(vectors.nrows(), factors.nrows(), columns.ncols()));
+    apply(vectors, factors, Conj::No, columns, Par::Seq, MemStack::new(&mut space));
 }
 
 fn singular_of<T: Double>(
@@ -136,7 +166,12 @@ fn turn_upright<T: Double>(v: MatMut<T>, col: usize) -> T {
 }
 
 fn transpose<T: Double>(mut a: MatMut<T>) {
-    for (row, col) in (0..a.nrows()).flat_map(|row| (0..row).map(move |col| (row, col))) {
-        (a[(row, col)], a[(col, row)]) = (a[(col, row)], a[(row, col)]);
+    let n = a.nrows();
+    for left in (0..n).step_by(TILE) {
+        for row in left..n {
+            for col in left..row.min(left + TILE) {
+                (a[(row, col)], a[(col, row)]) = (a[(col, row)], a[(row, col)]);
+            }
+        }
     }
 }

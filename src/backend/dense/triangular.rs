@@ -7,7 +7,7 @@ use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::{ComplexFieldExt, RealFieldExt};
 use faer::{Conj, MatMut, MatRef, Par};
 
-use crate::product::{Factor, Update, multiply};
+use crate::product::{Factor, Update, multiply, strips};
 use crate::{Crew, Scalar};
 
 /// LU copies so many columns out, to work on them without gaps.
@@ -37,13 +37,7 @@ type Form = (Triangle, Diagonal);
 pub(crate) fn substitute<T: Scalar>(crew: Crew, t: Factor<T>, form: Form, b: MatMut<T>) {
     let (order, sides) = b.shape();
     if order <= SUBSTITUTION_LEAF {
-        let (mut pieces, mut rest) = (Vec::new(), b);
-        while rest.ncols() > SIDES {
-            let first;
-            (first, rest) = rest.split_at_col_mut(SIDES);
-            pieces.push(first);
-        }
-        pieces.push(rest);
+        let pieces = strips(b, SIDES);
         return crew.each(pieces, (order * order) as u64 * sides as u64, |b| leaf(t, form, b));
     }
     let (top, bottom) = b.split_at_row_mut(order / 2);

@@ -1,21 +1,20 @@
 //! The steps of linear algebra, which `clvec-dense` computes on our threads.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use bytemuck::{cast_slice, cast_slice_mut};
-use clvec_dense::{self as dense, Crew, Operand, ROUTINES};
+use clvec_dense::{self as dense, Operand, ROUTINES};
 
-use super::{StepFn, threads, transpose};
+use super::{StepFn, transpose};
 use crate::backend::cpu::primitives::with_float;
+use crate::backend::crew;
 use crate::error::{Result, ensure};
 use crate::ir::{Diagonal, MatMul, Reading, Step, StepKind, Substitution, Triangle};
 
 /// The routine, and the bytes of its working space.
-pub(super) fn routine(step: Step, threads: u64) -> Result<(StepFn, u64)> {
+pub(super) fn routine(step: Step) -> Result<(StepFn, u64)> {
     ensure!(dense::prepare_thread(), OutOfMemory, "no room on the host to pack matrices in");
     let Step { kind, element, rows, cols } = step;
     let routines = ROUTINES[element.precision.pick(0, 1)][usize::from(element.complex)];
-    let crew = Crew { threads: threads as usize, share };
+    let crew = crew();
     let bytes = move |elements: u64| (elements * element.bytes()) as usize;
     let scratch = match kind {
         StepKind::Lu => dense::lu_scratch([rows, cols]),
@@ -54,16 +53,6 @@ pub(super) fn routine(step: Step, threads: u64) -> Result<(StepFn, u64)> {
         _ => unreachable!("{kind:?} is no step of linear algebra"),
     });
     Ok((routine, scratch * element.bytes()))
-}
-
-fn share(count: usize, work: u64, worker: &(dyn Fn() + Sync)) {
-    // Preparing takes the system loader's lock, which a caller may hold. So it must not wait for that.
-    static ARE_PREPARED: AtomicBool = AtomicBool::new(false);
-    if !ARE_PREPARED.load(Relaxed) && threads::prepare_helpers(work, || _ = dense::prepare_thread())
-    {
-        ARE_PREPARED.store(true, Relaxed);
-    }
-    threads::share(count, work, |turns| turns.for_each(|_| worker()));
 }
 
 fn operand(bytes: &[u8], shape: [u64; 2], pitch: u64, reading: Reading) -> Operand<'_> {

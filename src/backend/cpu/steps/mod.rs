@@ -117,7 +117,7 @@ impl Cpu {
             | StepKind::Substitution(_)
             | StepKind::Lu
             | StepKind::Cholesky
-            | StepKind::Qr { .. } => algebra::routine(step, threads)?,
+            | StepKind::Qr { .. } => algebra::routine(step)?,
             StepKind::Sweep => return Err(mismatch()),
             StepKind::Bin { bins, keeps } => match precision {
                 Precision::Int32 => bin::routine::<i32>(step.cols, bins, keeps),
