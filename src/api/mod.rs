@@ -155,6 +155,13 @@ fn item<'a, T>(name: &str, items: &'a [T], index: i64) -> Result<&'a T> {
     item.ok_or_else(|| error!(RangeOverrun, "there is no {name} {index}: Count = {}", items.len()))
 }
 
+/// The member of an enumeration that the caller gave by its number.
+fn member<T: Copy>(name: &str, members: &[T], code: i64) -> Result<T> {
+    let member = usize::try_from(code).ok().and_then(|code| members.get(code).copied());
+    let last = members.len() - 1;
+    member.ok_or_else(|| error!(InvalidArgument, "{name} = {code} is outside 0..{last}"))
+}
+
 /// The value of a key that the caller gave.
 fn look_up<'a, T>(table: &'a [(&str, T)], key: &str) -> Result<&'a T> {
     table.iter().find(|(name, _)| *name == key).map(|(_, value)| value).ok_or_else(|| {

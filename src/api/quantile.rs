@@ -9,9 +9,9 @@ use super::target::Target;
 use super::transfer::{HostMut, queued};
 use super::view::View;
 use super::world::transact;
-use super::{Call, Part, Receiver};
+use super::{Call, Part, Receiver, member};
 use crate::backend::Device;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::graph::{Graph, Value};
 use crate::ir::{Axis, Element, Map, Precision, Step, StepKind};
 use crate::math::order::QUANTILE;
@@ -37,11 +37,7 @@ impl Quantile {
         const METHODS: [Method; 5] =
             [Weibull, Linear, ClosestObservation, InvertedCdf, AveragedInvertedCdf];
         ensure!((0.0..=1.0).contains(&p), InvalidArgument, "P = {p:?} is outside 0..1");
-        let known = usize::try_from(method).ok().and_then(|method| METHODS.get(method));
-        Ok(Self(
-            p,
-            *known.ok_or_else(|| error!(InvalidArgument, "Method = {method} is outside 0..4"))?,
-        ))
+        Ok(Self(p, member("Method", &METHODS, method)?))
     }
 
     /// The rank among `len` elements. A fraction lies between two.

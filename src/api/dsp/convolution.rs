@@ -1,12 +1,12 @@
 //! Convolutions by transforms, correlation, and convolutions of images.
 
 use super::scale::Exponents;
-use super::{Plan, Plane, member, record};
+use super::{Plan, Plane, record};
 use crate::api::formula::promote;
 use crate::api::object::Shape;
 use crate::api::signal::ensure_one_row;
 use crate::api::view::View;
-use crate::api::{Call, Part};
+use crate::api::{Call, Part, member};
 use crate::backend::Device;
 use crate::error::{Result, ensure};
 use crate::graph::Range;

@@ -6,9 +6,9 @@ use num_complex::Complex64;
 
 use super::recursive::MOST_SECTIONS;
 use super::windows::{Symmetry, Window};
-use super::{Coefficients, Plan, member, record};
-use crate::api::Call;
+use super::{Coefficients, Plan, record};
 use crate::api::object::Shape;
+use crate::api::{Call, member};
 use crate::error::{Result, ensure};
 
 const MOST_TAPS: i64 = 1 << 22;

@@ -20,8 +20,8 @@ use super::recipe::Recipe;
 use super::transfer::queued;
 use super::view::View;
 use super::world::transact;
-use super::{Call, Part, Receiver, item};
-use crate::error::{Result, ensure, error};
+use super::{Call, Part, Receiver};
+use crate::error::{Result, ensure};
 use crate::graph::Value;
 use crate::ir::{Element, Precision};
 
@@ -101,13 +101,6 @@ fn record<const N: usize>(
         })?;
         world.deliver(outcome)
     })
-}
-
-/// The member of an enumeration that the caller gave by its number.
-fn member<T: Copy>(name: &str, members: &[T], code: i64) -> Result<T> {
-    item(name, members, code)
-        .copied()
-        .map_err(|_| error!(InvalidArgument, "{name} = {code} is outside 0..{}", members.len() - 1))
 }
 
 fn positive(name: &str, number: i64) -> Result<u64> {

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::{Coefficients, Plan, member, record};
-use crate::api::Call;
+use super::{Coefficients, Plan, record};
+use crate::api::{Call, member};
 use crate::error::{Result, ensure};
 use crate::math;
 

@@ -8,7 +8,7 @@ use crate::schedule::Capabilities;
 use crate::schedule::limits::{RADIUS, RANDOM_COST};
 
 /// What one access should move on a GPU.
-const PIECE_BYTES: u64 = 16;
+pub const PIECE_BYTES: u64 = 16;
 const LINE_BYTES: u64 = 128;
 /// The runs of a row that an item of a fold loads together, and whose terms it adds plainly.
 pub const DEPTH: u64 = 4;

@@ -1,7 +1,8 @@
 //! Products: see `matmul.cl` and `matvec.cl`.
 
-use super::tiling::{Core, LONGEST_SLAB, PIECE_BYTES};
+use super::tiling::{Core, LONGEST_SLAB};
 use super::{Groups, MOST_DEFERRED, Matrix, Routine, Writer};
+use crate::backend::opencl::geometry::PIECE_BYTES;
 
 /// The pieces of each factor that an item of `matvec.cl` has under way.
 pub const FLIGHT: u64 = 4;

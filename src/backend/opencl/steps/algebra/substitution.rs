@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::tiling::PIECE_BYTES;
 use super::{Block, Groups, Matrix, Routine, Sink, Stretch, Writer, len, stretches};
+use crate::backend::opencl::geometry::PIECE_BYTES;
 use crate::ir::{Diagonal, Triangle};
 
 /// Of B, in an item's registers: the first that fits.

@@ -1,9 +1,8 @@
 //! How a product is cut into tiles, and a tile among work items: see `slabs.cl` and `matmul.cl`.
 
 use super::{MOST_DEFERRED, Matrix, Writer, definitions, flags, kernel_file};
+use crate::backend::opencl::geometry::PIECE_BYTES;
 
-/// The bytes that one access moves.
-pub const PIECE_BYTES: u64 = 16;
 /// Every slab divides it.
 pub const LONGEST_SLAB: u64 = 32;
 /// The registers that an item may fill with the next slab of one factor, in bytes.
