@@ -13,6 +13,7 @@ from objects import (
     counter,
     digits,
     empty,
+    least_exponent,
     noise,
     refused,
     result,
@@ -94,7 +95,7 @@ def test_vectors_act_as_in_numpy():
 @pytest.mark.beyond_brief
 @pytest.mark.parametrize("dtype", "fF")
 def test_no_bit_of_a_single_is_lost_anywhere_in_the_range(dtype):
-    for exponent in 0, 124, -130:
+    for exponent in 0, 124, least_exponent("f") + 19:
         a = scaled(noise((300, 300), dtype), exponent)
         assert_same(product(a, np.eye(300, dtype=dtype)), a)
 

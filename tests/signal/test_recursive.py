@@ -102,6 +102,9 @@ def test_a_design_takes_the_precision_of_the_samples():
         x = noise(200, dtype)
         expected = signal.sosfilt(signal.butter(8, 0.5, output="sos"), widened(x))
         assert_close(result("IIRFilter_Vec_Vec", x, sos), expected, dtype)
+    narrow = designed(2, [1e-6], "lowpass", sos=Object.new("Vector"))
+    with refused(INVALID_ARGUMENT, "unstable once it is rounded to single precision"):
+        result("IIRFilter_Vec_Vec", noise(10, "f"), narrow)
 
 
 def test_unstable_and_malformed_sections_are_refused():
@@ -118,8 +121,6 @@ def test_unstable_and_malformed_sections_are_refused():
             result("IIRFilter_Vec_Vec", x, np.array(good + section, "f"))
     with refused(INVALID_ARGUMENT, "State.Length = 3, but these sections and rows need 2"):
         result("IIRFilter_Vec_Vec_Vec", x, np.array(good, "f"), x[:3])
-    with refused(INVALID_ARGUMENT, "unstable once it is rounded to single precision"):
-        result("IIRFilter_Vec_Vec", x, designed(2, [1e-6], "lowpass", sos=Object.new("Vector")))
     with refused(INVALID_ARGUMENT, "the number of frequencies is 1, but this FilterType takes 2"):
         designed(2, [0.1], "bandpass")
     with refused(INVALID_ARGUMENT, "LowFreq = 0.3 is not below HighFreq = 0.2"):

@@ -18,8 +18,11 @@ const BRIEF: [&str; 6] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
-/// A case of `signal` that two drivers have miscompiled.
-const WITH_BARRIERS: [&str; 3] = ["--briefly", "-k", "convolved_exactly"];
+/// The cases of `signal` that show the drivers' faults of `docs/kernels.md`.
+const MISCOMPILED: [&str; 2] = [
+    "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]",
+    "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]",
+];
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
 const POCL_LIBRARIES: [(&str, &str); 4] =
     [("sse2", "x86-64"), ("sse41", "penryn"), ("avx", "sandybridge"), ("avx2", "haswell")];
@@ -98,8 +101,8 @@ impl<'a> Matrix<'a> {
         }
         // NumPy would load the system's C++ library, which is too old for a driver that has its own.
         let _preload = cpp_library.map(|library| sh.push_env("LD_PRELOAD", library));
-        let tests = signal::tests(self.cx).args((!has_doubles).then_some("--no-doubles"));
-        Ok(if self.thorough { tests } else { tests.args(WITH_BARRIERS) }.run()?)
+        let cases: &[&str] = if self.thorough { &[signal::ALL] } else { &MISCOMPILED };
+        Ok(signal::tests(self.cx, cases).args((!has_doubles).then_some("--no-doubles")).run()?)
     }
 
     /// The default is then the built-in device, and asking for another is an error.

@@ -5,11 +5,13 @@ use xshell::Cmd;
 
 use super::Context;
 
+pub const ALL: &str = "tests/signal";
+
 pub fn run(cx: &Context) -> Result<()> {
     cx.keep_no_binaries();
-    cx.on_each_device_or_briefly(|| tests(cx), |pytest| pytest.arg("--briefly"))
+    cx.on_each_device_or_briefly(|| tests(cx, &[ALL]), |pytest| pytest.arg("--briefly"))
 }
 
-pub fn tests(cx: &Context) -> Cmd<'_> {
-    cx.python().args(["-m", "pytest", "-q", "tests/signal"])
+pub fn tests<'a>(cx: &'a Context, cases: &[&str]) -> Cmd<'a> {
+    cx.python().args(["-m", "pytest", "-q"]).args(cases)
 }
