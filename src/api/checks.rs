@@ -6,6 +6,7 @@
 use super::formula::apply;
 use super::host::numbers;
 use super::snapshot::{Snapshot, download};
+use super::statistics::EXACT_IN_SINGLE;
 use super::world::transact;
 use crate::error::{Result, error};
 use crate::graph::{Bounds, Facts, Range, Rise, Value};
@@ -53,6 +54,25 @@ impl Snapshot {
         };
         let at = self.state::<i64>(search, Some(Value::position(self.len)))?[1];
         Err(error!(RangeOverrun, "{label}[{at}] = {index} is out of range: {} = {count}", of()))
+    }
+
+    /// For integers that are compared as singles, where those would tie with their neighbours.
+    pub fn ensure_exact_in_single(&self, label: &str) -> Result<()> {
+        let is_exact = |n: &i64| n.unsigned_abs() <= EXACT_IN_SINGLE;
+        if self.len == 0 || self.value.facts().bounds.is_some_and(|ends| ends.iter().all(is_exact))
+        {
+            return Ok(());
+        }
+        let Some(n) = self.measure()?.into_iter().find(|n| !is_exact(n)) else { return Ok(()) };
+        let why = match self.device.info.fp64 {
+            true => "no precision was chosen for those",
+            false => "the device has no double precision",
+        };
+        Err(error!(
+            Unsupported,
+            "{label} holds {n}, and integers beyond 2^24 cannot be compared with real numbers, \
+             since {why}: round them with Copy"
+        ))
     }
 
     pub fn ensure_rising(&self, label: &str, rise: Rise) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Whether two objects hold the same numbers.
 
 use super::formula::apply;
-use super::indices::compared_in;
+use super::indices::{compared_in, ensure_comparable};
 use super::snapshot::Snapshot;
 use super::view::common_shape;
 use super::world::transact;
@@ -33,6 +33,7 @@ pub fn is_equal(call: Call, other: Part, tolerance: f64) -> Result<bool> {
             .state::<i64>(&math::integer::SUM, None)?
             == [0]);
     }
+    ensure_comparable([call.this, other], call.len)?;
     let operands = [a.value.clone(), b.value, Value::real(tolerance, a.precision())];
     let differs = Snapshot { value: apply(a.len, &math::DIFFERS, operands)?, ..a };
     Ok(a.len == 0 || differs.fetch(&extreme::MAX_MODULUS, None)?[0] == 0.0)

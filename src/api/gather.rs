@@ -2,7 +2,7 @@
 
 use super::elementwise::Operand;
 use super::formula::{apply, operand};
-use super::indices::{self, compared_in, entries};
+use super::indices::{self, compared_in, ensure_comparable, entries};
 use super::object::Shape;
 use super::precision::Typing;
 use super::recipe::Recipe;
@@ -86,6 +86,9 @@ pub fn find(call: Call, x: impl Into<Scalar>) -> Result<i64> {
 
 /// The mask of where the call's range of its receiver stands in a relation to `b`.
 fn compare(call: Call, relation: &'static Function, b: Operand) -> Result<Snapshot> {
+    if let Operand::Object(b) = b {
+        ensure_comparable([call.this, b], None)?;
+    }
     transact(|world| {
         let a = world.handles.view(&call.this)?;
         let (len, mut views) = (call.span(&[a])?, vec![a]);

@@ -3,13 +3,13 @@
 use std::slice;
 
 use super::formula::{apply, convert};
-use super::indices::{self, compared_in, ordering};
+use super::indices::{self, compared_in, ensure_comparable, ordering};
 use super::precision::{Data, Typing};
 use super::snapshot::Snapshot;
 use super::target::Target;
 use super::transfer::queued;
 use super::view::View;
-use super::world::{inspect, transact};
+use super::world::transact;
 use super::{Call, Part, Receiver, extreme};
 use crate::error::{Result, ensure};
 use crate::graph::{Attempt, Graph, Origin, Rise, Value};
@@ -18,6 +18,7 @@ use crate::math;
 
 pub fn count_bins(call: Call, data: Part, edges: Part) -> Result<()> {
     Snapshot::table(edges, Rise::OrStays)?;
+    ensure_comparable([data, edges], None)?;
     transact(|world| {
         let ([this, data, edges], graph) =
             (world.handles.views([&call.this, &data, &edges])?, &mut world.graph);
@@ -77,10 +78,13 @@ pub fn histogram(
 ) -> Result<()> {
     let most = Step::LONGEST_ORDERED as i64 - 1;
     ensure!((1..=most).contains(&count), InvalidArgument, "NumBins = {count} is outside 1..{most}");
-    let is_empty = inspect(call.this, |data| data.ensure_ordered().map(|()| data.len() == 0))?;
+    let data = Snapshot::exact(call, |data| data.ensure_ordered())?;
+    if data.precision().is_integer() && !data.device.info.fp64 {
+        data.ensure_exact_in_single(call.this.label)?;
+    }
     let [min, max] = match range {
         Some(range) => range,
-        None if is_empty => [0.0, 1.0],
+        None if data.len == 0 => [0.0, 1.0],
         None => extreme::both(call).map(|(max, min)| [min, max])?,
     };
     let [min, max] = if min == max { [min - 0.5, max + 0.5] } else { [min, max] };

@@ -5,7 +5,7 @@ use super::precision::{Data, can_widen, for_host};
 use super::snapshot::Snapshot;
 use super::target::Target;
 use super::view::View;
-use super::world::transact;
+use super::world::{transact, with_handles};
 use super::{Call, Part};
 use crate::error::{Result, ensure};
 use crate::graph::{Cause, Origin, Range, Rise, Value};
@@ -29,6 +29,18 @@ pub fn compared_in(views: &[View]) -> Precision {
         && views[0].device().info.fp64
         && can_widen(views);
     widest.unwrap_or_else(|| if widens { Precision::Double } else { for_host(views) })
+}
+
+/// For two objects that are about to be compared, over ranges of `len` or as wholes.
+pub fn ensure_comparable(parts: [Part; 2], len: Option<i64>) -> Result<()> {
+    let rounded = with_handles(|handles| {
+        let views = handles.views(parts.each_ref())?;
+        let is_single = compared_in(&views) == Precision::Single;
+        Ok(views.iter().find(|view| is_single && view.is_integer()).map(|view| *view.part))
+    })?;
+    rounded.map_or(Ok(()), |this| {
+        Snapshot::exact(Call { this, len }, |_| Ok(()))?.ensure_exact_in_single(this.label)
+    })
 }
 
 /// A step that puts `rows` rows of `x` in order, or in bins.

@@ -1,7 +1,7 @@
 //! Looking numbers up in a rising table: their places there, or values between its knots.
 
 use super::formula::apply;
-use super::indices::{self, compared_in};
+use super::indices::{self, compared_in, ensure_comparable};
 use super::precision::Typing;
 use super::recipe::Recipe;
 use super::snapshot::Snapshot;
@@ -18,6 +18,7 @@ const SPLINE_REACH: u64 = 128;
 
 pub fn search_sorted(call: Call, sorted: Part, x: Part) -> Result<()> {
     Snapshot::table(sorted, Rise::OrStays)?;
+    ensure_comparable([sorted, x], None)?;
     transact(|world| {
         let ([this, sorted, x], graph) =
             (world.handles.views([&call.this, &sorted, &x])?, &mut world.graph);

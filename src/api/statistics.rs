@@ -15,7 +15,7 @@ const SAMPLE: u64 = 64;
 const LEAST_SAMPLED: u64 = 64 * SAMPLE;
 
 /// Single precision holds every whole number up to this.
-const EXACT_IN_SINGLE: u64 = 1 << 24;
+pub const EXACT_IN_SINGLE: u64 = 1 << 24;
 
 #[derive(Clone, Copy)]
 pub enum End {

@@ -65,6 +65,26 @@ static void singles_and_scalars_need_no_doubles(void) {
   FAILS(Clv_LoadF64(t, &tenth, 1, 0), CLV_UNSUPPORTED, "set FloatPrecision to single");
 }
 
+static void integers_that_singles_would_round_are_not_compared(void) {
+  hide_doubles();
+  const int32_t numbers[] = {-(1 << 24), 1 << 24, (1 << 24) + 1};
+  const float ends[] = {-0x1p24f, 0, 0x1p24f};
+  ClvHandle x, edges, found, bins;
+  int32_t counts[2], is_equal;
+  OK(Clv_CreateVectorInt(&x) || Clv_CreateVectorInt(&found));
+  OK(Clv_CreateVector(&edges) || Clv_CreateVector(&bins) || Clv_LoadF32(edges, ends, 3, 0));
+  OK(Clv_LoadI32(x, numbers, 2) || CountBins_Vec_Vec(found, x, edges));
+  OK(Clv_LoadI32(x, numbers, 3));
+  FAILS(CountBins_Vec_Vec(found, x, edges), CLV_UNSUPPORTED, "Data holds 16777217");
+  FAILS(SearchSorted_Vec_Vec(found, edges, x), CLV_UNSUPPORTED, "X holds 16777217");
+  FAILS(SearchSorted_Vec_Vec(found, x, edges), CLV_UNSUPPORTED, "Sorted holds 16777217");
+  FAILS(Histogram_Int_Vec_Vec_Bool(x, 2, found, bins, 0), CLV_UNSUPPORTED, "no double precision");
+  FAILS(Clv_FindIndexes(found, x, "=", edges), CLV_UNSUPPORTED, "holds 16777217");
+  FAILS(IsEqual_Vec(edges, x, &is_equal), CLV_UNSUPPORTED, "holds 16777217");
+  OK(IsEqual_Vec_Idx(edges, x, 0, 0, 1, &is_equal) || Clv_ReadI32(found, counts, 2, 0, 2));
+  CHECK(is_equal && counts[0] == 1 && counts[1] == 1);
+}
+
 /* The operands of `methods.inc`, which has a call of each method and is made from the header. */
 static bool complex_objects;
 /* Bit k says that object k is an integer vector. */
@@ -123,6 +143,7 @@ static void no_source_has_a_double(void) {
 const Test SINGLE_TESTS[] = {
     TEST(single_works_and_double_is_refused, OPENCL),
     TEST(singles_and_scalars_need_no_doubles, OPENCL),
+    TEST(integers_that_singles_would_round_are_not_compared, OPENCL),
     TEST(no_source_has_a_double, OPENCL),
     {0},
 };

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import os
-import re
 from collections.abc import Iterator
 from ctypes import byref, c_double, c_int32, c_int64, c_uint64, c_void_p
 
@@ -123,9 +122,11 @@ def integers(dtype: str = TYPES[3]) -> Object:
 
 @contextlib.contextmanager
 def refused(status: int, words: str) -> Iterator[None]:
-    with pytest.raises(Failure, match=re.escape(words)) as caught:
+    with pytest.raises(Failure) as caught:
         yield
-    assert caught.value.status == status
+    if caught.value.status != status:
+        raise caught.value
+    assert words in str(caught.value)
 
 
 def result(symbol: str, x: np.ndarray, *arguments: object) -> np.ndarray:

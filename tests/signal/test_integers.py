@@ -119,6 +119,7 @@ def test_narrowing_saturates_and_loading_refuses():
 
 def test_integers_keep_their_digits_in_a_vector_with_no_precision_chosen():
     handle, found = c_int64(), np.zeros(2)
+    Object(found)  # A device without doubles refuses this, and the test is skipped there.
     export("Clv_CreateVector", byref(handle))
     export("Copy_Vec", handle, Object(np.array([2**24 + 1, 2**50 + 1])))
     export("Clv_ReadF64", handle, c_void_p(found.ctypes.data), 2, 0, 2)
