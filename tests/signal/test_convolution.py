@@ -60,6 +60,26 @@ def test_no_row_reaches_another(shape):
     assert_close(found, signal.fftconvolve(widened(np.delete(x, 1, 0)), widened(h)[None]), "f")
 
 
+@pytest.mark.beyond_brief
+@pytest.mark.parametrize(
+    ("method", "shape", "taps"),
+    [
+        ("ConvolveFFT", (500, 8), 4000),
+        ("Correlate", (500, 8), 4001),
+        ("Convolve2D", (2, 2000), (1100, 1)),
+    ],
+)
+def test_taps_that_reach_no_output_take_no_memory(method, shape, taps):
+    x, h = noise(shape, "f"), noise(taps, "f")
+    operands, y = (Object(x), Object(h)), empty(2)
+    trim()
+    before = counter("device_bytes")
+    y.call(f"{method}_Vec_Vec_Int", *operands, 1).call("Clv_Finish")
+    assert counter("device_bytes") - before < 20 * x.nbytes
+    oracle = signal.correlate if method == "Correlate" else signal.convolve
+    assert_close(y.read(), oracle(widened(x), np.atleast_2d(widened(h)), "same", "fft"), "f")
+
+
 def test_blocks_need_no_padding_to_a_power_of_two():
     x, h, y = Object(noise((1 << 17) + 1, "f")), Object(noise(100, "f")), empty()
     trim()

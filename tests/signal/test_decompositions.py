@@ -157,6 +157,47 @@ def test_equal_values_and_zeros(order, dtype):
 
 
 @pytest.mark.beyond_brief
+def clustered(order: int) -> list[np.ndarray]:
+    """Symmetric ones whose values nearly repeat or nearly vanish."""
+    rng, places = np.random.default_rng(order), np.arange(order)
+    q = np.linalg.qr(noise((order, order), "d"))[0]
+    edges = np.triu(rng.random((order, order)) < 1 / order, 1) * 1.0
+    near_zero = np.diag(10 ** rng.uniform(-200, 0, order - 1), 1)
+    near_whole = np.diag(rng.integers(0, 3, order)) + np.diag(1e-9 * noise(order - 1, "d"), 1)
+    twins = np.equal.outer(places % (order // 2), places % (order // 2)) * 1.0
+    halves = [
+        q * (places % 3 - 1) @ q.T,
+        q * (places % 2) @ q.T,
+        edges,
+        near_zero,
+        near_whole,
+        twins,
+    ]
+    return [a + a.T for a in halves]
+
+
+@pytest.mark.beyond_brief
+@pytest.mark.parametrize("dtype", "dF")
+@pytest.mark.parametrize("order", [4, 38, 130, 131, 150])
+def test_clusters_of_values(order, dtype):
+    for a in clustered(order):
+        check_eigen(a.astype(dtype))
+        check_svd(a.astype(dtype))
+
+
+@pytest.mark.beyond_brief
+def test_a_lone_singular_value_is_found_without_vectors():
+    values = np.eye(256)[0]
+    assert_same(outputs(np.diag(np.roll(values, 128)), "SVD_Vec", [1])[0], values)
+
+
+@pytest.mark.beyond_brief
+def test_a_graph_of_a_few_edges_has_eigenvalues():
+    a = np.zeros((38, 38))
+    a[[0, 0, 1, 1, 3, 5, 5, 13, 30], [34, 35, 2, 4, 16, 33, 37, 36, 32]] = 1
+    check_eigen(a + a.T)
+
+
 def test_the_factors_that_are_given_choose_lq_or_qr():
     tall = noise((7, 4), "D")
     q, r = np.linalg.qr(tall)

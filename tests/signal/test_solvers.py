@@ -112,12 +112,21 @@ def test_scaling_alone_costs_no_digit(dtype):
 
 @pytest.mark.beyond_brief
 @pytest.mark.parametrize("dtype", "dfFD")
-def test_growing_pivots_are_not_taken_for_a_singular_matrix(dtype):
-    """Wilkinson's matrix has a condition of 100, but its last pivot is 2^99."""
-    a = (np.eye(100) - np.tri(100, k=-1)).astype(dtype)
-    a[:, -1] = 1
-    x = digits(100, dtype)
-    assert np.abs(solved(SOLVE, a, a @ x) - x).max() < 100 * np.finfo(dtype).eps * np.abs(x).max()
+@pytest.mark.parametrize("order", [20, 50, 150])
+def test_growing_pivots_cost_no_digits(order, dtype):
+    """Wilkinson's matrix has a condition near its order, but its last column doubles at each step."""
+    a = (np.eye(order) - np.tri(order, k=-1)).astype(dtype)
+    a[:, -1] = np.linspace(0.5, 1, order)
+    for b in sides(a, 1), sides(a, 20):
+        assert_solves("LUSolve", a, solved(SOLVE, a, b), b)
+    # The determinant is the last pivot, to which each earlier row has added its own.
+    last = wide(a[:, -1]).real
+    determinant = last[-1] + last[-2::-1] @ 2.0 ** np.arange(order - 1)
+    for rows, sign in (slice(None), 1), ([1, 0, *range(2, order)], -1):
+        found = Object(a[rows].real).get("Determinant_All", float)
+        assert found == pytest.approx(
+            sign * determinant, rel=4 * order * float(np.finfo(dtype).eps)
+        )
 
 
 @pytest.mark.parametrize("dtype", "dfFD")
@@ -227,6 +236,20 @@ def test_nist_s_regressions_get_the_digits_of_numpy_s_qr(name):
 
 
 @pytest.mark.beyond_brief
+@pytest.mark.parametrize("size", [1e-25, 1e25])
+def test_weights_may_have_any_size(size):
+    x, weights = np.arange(3, dtype="f"), np.full(3, size, "f")
+    found = empty().call("PolyFit_Vec_Vec_Int_Vec", x, weights * (x + 2), 1, weights).read()
+    np.testing.assert_allclose(found, [size, 2 * size], rtol=1e-6)
+
+
+@pytest.mark.beyond_brief
+def test_a_nan_is_refused_though_no_power_takes_it():
+    with refused(INVALID_ARGUMENT, "X[1] is NaN or infinite"):
+        empty().call("PolyFit_Vec_Vec_Int", np.array([1, np.nan, 3]), np.ones(3), 0)
+
+
+@pytest.mark.beyond_brief
 def test_a_polynomial_is_fitted():
     x = np.linspace(-1e6, 2e6, 50, dtype="f")
     y, weights = np.sin(x / 1e6) + noise(50, "f") / 100, np.linspace(0, 2, 50, dtype="f")
@@ -285,8 +308,8 @@ def test_outputs_may_be_inputs_and_bad_input_keeps_them():
 
 
 def test_waits_do_not_grow_with_the_order():
-    for symbol, rows in (SOLVE, 65), (FIT, 97):
+    for symbol, rows, waits in (SOLVE, 65, 3), (FIT, 97, 2):
         a, x = Object(matrix((rows, 65), "random", "d")), empty(2)
         b, before = Object(noise((rows, 3), "d")), counter("transfers")
         a.call(symbol, b, x)
-        assert counter("transfers") - before == 2
+        assert counter("transfers") - before == waits

@@ -6,11 +6,14 @@ use crate::api::world::transact;
 use crate::error::{Result, ensure};
 use crate::graph::{Cause, Value};
 use crate::ir::{Diagonal, Element, Precision, Step, StepKind, Triangle};
-use crate::math::algebra;
+use crate::math::{algebra, extreme};
 
 /// So many random right sides test a factorisation. Each alone would miss a singular matrix about
 /// once in ten times.
 pub const PROBES: u64 = 8;
+
+/// At any order, U may have elements up to this, where those of A are near 1.
+const HARMLESS_GROWTH: u64 = 64;
 
 pub struct Lu {
     /// U, and L under its diagonal.
@@ -39,6 +42,13 @@ impl Lu {
                 swaps: part(start + rows * integer.bytes(), 1, integer),
             })
         })
+    }
+
+    /// Whether the elements of a balanced matrix have grown so much on the way that U has lost digits.
+    /// They double at each step in Wilkinson's matrix, but stay under the order in nearly all others.
+    pub fn has_grown(&self) -> Result<bool> {
+        let greatest = record(|| self.packed.snapshot())?.fetch(&extreme::MAX_MODULUS, None)?[0];
+        Ok(greatest.is_nan() || greatest > (2 * self.packed.rows).max(HARMLESS_GROWTH) as f64)
     }
 
     /// The X of A·X = B. It needs the lock.

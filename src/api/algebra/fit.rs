@@ -5,6 +5,7 @@ use num_complex::Complex64;
 use super::dense::Dense;
 use super::exchange::{Outputs, take};
 use super::product::{compose, outline};
+use super::scale::ensure_finite;
 use super::{least_squares, record};
 use crate::api::formula::convert;
 use crate::api::statistics::Statistic;
@@ -96,15 +97,17 @@ fn fit(points: &[Dense], terms: u64, outputs: &Outputs) -> Result<()> {
     let column = |x: &Dense| Ok(x.with([len, 1], x.value()?));
     let columns = record(|| points.iter().map(column).collect::<Result<Vec<_>>>())?;
 
-    // With x near 1, its powers stay in range.
+    // With x near 1, its powers stay in range; and with weights just under 1, their products.
     let (x, unscaled) = (&columns[0], columns[0].number(0.0));
     let scale = x.own_scales(Axis::Cols)?;
-    let weighted = |rows: Dense| match columns.get(2) {
-        Some(weights) => rows.map(&math::MUL, &[rows.broadcast(Axis::Rows, weights)?]),
-        None => Ok(rows),
+    ensure_finite(&[&points[0]], &[&scale])?;
+    let weighted = |rows: Dense| {
+        let Some(weights) = columns.get(2) else { return Ok(rows) };
+        let scale = weights.scales(Axis::Cols, &unscaled)?.map(&algebra::FINITE_SCALE, &[])?;
+        let weights = weights.scaled(&x.number(-1.0), &scale)?;
+        rows.map(&math::MUL, &[rows.broadcast(Axis::Rows, &weights)?])
     };
-    let finite = || scale.map(&algebra::FINITE_SCALE, &[]);
-    let a = Dense::stored(|| weighted(powers(&x.scaled(&unscaled, &finite()?)?, terms)?))?;
+    let a = Dense::stored(|| weighted(powers(&x.scaled(&unscaled, &scale)?, terms)?))?;
     let b = record(|| weighted(columns[1].clone()))?;
     let precision = x.element().precision;
     let found = least_squares::solve(&a, &b, &Vec::from_iter(points))?.ok_or_else(|| {

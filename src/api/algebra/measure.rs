@@ -6,7 +6,7 @@ use num_complex::Complex64;
 
 use super::dense::Dense;
 use super::exchange::take;
-use super::factors::Lu;
+use super::factors::{Lu, Qr};
 use super::record;
 use super::scale::ensure_finite;
 use crate::api::Call;
@@ -68,7 +68,13 @@ impl Determinant {
         }
         let [rows, cols] = a.balance()?;
         ensure_finite(&[&a], &[&cols])?;
-        let lu = Lu::of(&record(|| a.scaled(&rows, &cols))?)?;
+        let balanced = record(|| a.scaled(&rows, &cols))?;
+        let (mut lu, mut factors) = (Lu::of(&balanced)?, a.number(1.0));
+        if lu.has_grown()? {
+            // Nothing grows in QR, which leaves only the determinant of Q to find.
+            let Qr { q, r } = Qr::of(&balanced, a.rows)?;
+            (lu, factors) = (Lu::of(&q)?, record(|| r.diagonal())?);
+        }
 
         // The pivots, the scales and the number of swaps come in one download.
         let (n, element) = (a.rows, a.element());
@@ -76,7 +82,8 @@ impl Determinant {
             let scales = rows.map(&math::ADD, &[cols.value()?])?.value()?;
             let swaps = convert(1, lu.swaps.clone(), element.precision)?;
             let rest = promote(n + 1, concatenate([(scales, n), (swaps, 1)])?, element.complex)?;
-            let all = concatenate([(lu.packed.diagonal()?.value()?, n), (rest, n + 1)])?;
+            let pivots = lu.packed.diagonal()?.map(&math::MUL, &[factors.value()?])?;
+            let all = concatenate([(pivots.value()?, n), (rest, n + 1)])?;
             Ok(a.with([2 * n + 1, 1], all))
         })?;
         let numbers = all.download()?;

@@ -84,10 +84,12 @@ fn solve(a: &Dense, b: &Dense, hint: Hint, operands: &[&Dense]) -> Result<Dense>
         }
     }
     let lu = Lu::of(&system.a)?;
-    if let Some(x) = system.solve(|b| lu.solve(b))? {
+    if let Some(x) = system.solve(|b| lu.solve(b))?
+        && !lu.has_grown()?
+    {
         return Ok(x);
     }
-    // Pivots can grow so much that LU fails on a sound matrix, such as Wilkinson's. QR cannot.
+    // Nothing grows in QR, so only a singular matrix fails there.
     least_squares::solve(a, b, operands)?.ok_or_else(|| singular(a))
 }
 

@@ -45,16 +45,24 @@ impl Mode {
     }
 }
 
+/// Of the taps along one axis, the first and the number of those that bring any of `n` samples into a part.
+fn taps_in_reach(n: u64, m: u64, [start, len]: [u64; 2]) -> [u64; 2] {
+    let first = (start + 1).saturating_sub(n);
+    [first, m.min(start + len) - first]
+}
+
 pub fn by_fft(call: Call, x: Part, taps: Part, mode: i64) -> Result<()> {
-    along_rows(call, [x, taps], mode, overlap_save)
+    along_rows(call, [x, taps], mode, Ok, overlap_save)
 }
 
 pub fn correlate(call: Call, x: Part, taps: Part, mode: i64) -> Result<()> {
-    along_rows(call, [x, taps], mode, |device, x, taps| {
+    let mirrored = |taps: Plane| {
         let count = taps.shape.cols;
         let reversed = taps.value.view(count, Map::Linear { offset: count as i64 - 1, stride: -1 });
-        let taps = Plane::new(reversed, taps.shape).map(&math::CONJ, [])?;
-        if x.shape.cols.min(count) > DIRECT_TERMS {
+        Plane::new(reversed, taps.shape).map(&math::CONJ, [])
+    };
+    along_rows(call, [x, taps], mode, mirrored, |device, x, taps| {
+        if x.shape.cols.min(taps.shape.cols) > DIRECT_TERMS {
             return overlap_save(device, x, taps);
         }
         let [x, taps] = longer_first(x, taps);
@@ -65,11 +73,12 @@ pub fn correlate(call: Call, x: Part, taps: Part, mode: i64) -> Result<()> {
     })
 }
 
-/// `full` gives rows that start with the full convolution.
+/// `arrange` gives the taps to convolve with, and `full` rows that start with the full convolution.
 fn along_rows(
     call: Call,
     operands: [Part; 2],
     mode: i64,
+    arrange: fn(Plane) -> Result<Plane>,
     full: fn(&'static Device, Plane, Plane) -> Result<Plane>,
 ) -> Result<()> {
     let mode = Mode::of(mode)?;
@@ -78,7 +87,9 @@ fn along_rows(
         let [start, cols] = mode.part(x.shape().cols, taps.len());
         let (shape, device) = (Shape { cols, ..x.shape() }, x.device());
         Ok(Plan::new(shape, is_complex([x, taps]), move |[x, taps], _| {
-            Ok(full(device, x, taps)?.block([0, start], shape))
+            let [first, count] = taps_in_reach(x.shape.cols, taps.shape.cols, [start, cols]);
+            let taps = arrange(taps)?.block([0, first], Shape::row(count));
+            Ok(full(device, x, taps)?.block([0, start - first], shape))
         }))
     })
 }
@@ -173,14 +184,19 @@ pub fn of_image(call: Call, x: Part, kernel: Part, mode: i64) -> Result<()> {
             (mode.part(own.rows, other.rows), mode.part(own.cols, other.cols));
         let (shape, device) = (Shape { rows, cols }, x.device());
         Ok(Plan::new(shape, is_complex([x, kernel]), move |[x, kernel], _| {
-            let [x, kernel] = if own.len() < other.len() { [kernel, x] } else { [x, kernel] };
+            let [down, height] = taps_in_reach(own.rows, other.rows, [top, rows]);
+            let [right, width] = taps_in_reach(own.cols, other.cols, [left, cols]);
+            let kernel = kernel.block([down, right], Shape { rows: height, cols: width });
+            let first = [top - down, left - right];
+            let [x, kernel] =
+                if own.len() < kernel.shape.len() { [kernel, x] } else { [x, kernel] };
             if kernel.shape.len() <= ImageFilter::MOST_TAPS {
-                summed(&x, &kernel, [top, left], shape)
+                summed(&x, &kernel, first, shape)
             } else {
                 let (own, other) =
                     (Exponents::of_whole(device, &x)?, Exponents::of_whole(device, &kernel)?);
                 let full = transformed(own.remove(&x)?, other.remove(&kernel)?)?;
-                own.plus(&other)?.restore(&full.block([top, left], shape))
+                own.plus(&other)?.restore(&full.block(first, shape))
             }
         }))
     })

@@ -6,14 +6,14 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{self, ComputeEigenvectors, tridiag};
-use faer::linalg::svd::{self, ComputeSvdVectors};
+use faer::linalg::svd::{self, ComputeSvdVectors, SvdParams};
 use faer::linalg::{householder, qr, temp_mat_zeroed};
 use faer::mat::AsMatMut;
 use faer::perm::swap_cols_idx;
 use faer::prelude::default;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ext::ComplexFieldExt;
-use faer::{Col, Conj, MatMut, MatRef, Par, c64};
+use faer::{Auto, Col, ColRef, Conj, Mat, MatMut, MatRef, Par, c64};
 
 use crate::product::strips;
 use crate::{Crew, Scalar, prepare_thread};
@@ -22,6 +22,12 @@ use crate::{Crew, Scalar, prepare_thread};
 const VECTORS: usize = 192;
 /// The columns that are transposed together, so that a cache line is fetched only once.
 const TILE: usize = 8;
+
+/// A subdiagonal element below this is taken for 0. faer judges it by its neighbours on the diagonal,
+/// and beside zeros would iterate on it for ever.
+const NEGLIGIBLE: f64 = f64::EPSILON * f64::EPSILON;
+/// So many random vectors test a decomposition.
+const PROBES: usize = 4;
 
 pub enum Failure {
     OutOfMemory,
@@ -71,6 +77,11 @@ fn eigen_of<T: Double>(
     reduced.copy_from_triangular_lower(MatRef::<T>::from_row_major_slice(cast_slice(a), n, n));
     (0..n).for_each(|k| reduced[(k, k)] = reduced[(k, k)].as_real());
     tridiag::tridiag_in_place(reduced.rb_mut(), factors.rb_mut(), Par::Seq, stack, default());
+    for k in 1..n {
+        if reduced[(k, k - 1)].abs() < NEGLIGIBLE {
+            reduced[(k, k - 1)] = T::zero();
+        }
+    }
 
     // The subdiagonal is the diagonal of `below`, and under it lie the reflections' vectors.
     let (diagonal, below) = (reduced.rb().diagonal(), reduced.rb().get(1.., ..n - 1));
@@ -106,12 +117,15 @@ fn singular_of<T: Double>(
 ) -> Result<(), Failure> {
     let n = values.len();
     let a = MatRef::<T>::from_row_major_slice(cast_slice(a), n, n);
-    let wanted = if vectors.is_some() { ComputeSvdVectors::Full } else { ComputeSvdVectors::No };
-    let mut space = room(svd::svd_scratch::<T>(n, n, wanted, wanted, Par::Seq, default()))?;
     let (mut u, mut v) = vectors.map(|[u, v]| (in_columns(u, n), in_columns(v, n))).unzip();
-    let (mut found, stack) = (Col::<T>::zeros(n), MemStack::new(&mut space));
-    svd::svd(a, found.as_diagonal_mut(), u.rb_mut(), v.rb_mut(), Par::Seq, stack, default())
-        .map_err(|_| Failure::NoConvergence)?;
+    // faer 0.24's divide and conquer is several times as quick as its QR iteration, but can go far wrong
+    // where values repeat or vanish. So its result counts only if the vectors prove it.
+    let divided = u.rb_mut().zip(v.rb_mut()).and_then(|(mut u, mut v)| {
+        let found = decompose(a, [Some(u.rb_mut()), Some(v.rb_mut())], Auto::<T>::auto()).ok()?;
+        is_decomposition(a, u.rb(), found.as_ref(), v.rb()).then_some(found)
+    });
+    let undivided = SvdParams { recursion_threshold: usize::MAX, ..Auto::<T>::auto() };
+    let found = divided.map_or_else(|| decompose(a, [u.rb_mut(), v.rb_mut()], undivided), Ok)?;
     values.iter_mut().zip(found.iter()).for_each(|(value, found)| *value = found.real());
     sort(values, |x, y| x > y, &mut [u.rb_mut(), v.rb_mut()]);
     if let Some((mut u, mut v)) = u.zip(v) {
@@ -123,6 +137,33 @@ fn singular_of<T: Double>(
         transpose(u);
     }
     Ok(())
+}
+
+/// The singular values, with both U and V or neither.
+fn decompose<T: Double>(
+    a: MatRef<T>,
+    [u, v]: [Option<MatMut<T>>; 2],
+    method: SvdParams,
+) -> Result<Col<T>, Failure> {
+    let n = a.nrows();
+    let wanted = if u.is_some() { ComputeSvdVectors::Full } else { ComputeSvdVectors::No };
+    let mut space = room(svd::svd_scratch::<T>(n, n, wanted, wanted, Par::Seq, method.into()))?;
+    let (mut found, stack) = (Col::<T>::zeros(n), MemStack::new(&mut space));
+    svd::svd(a, found.as_diagonal_mut(), u, v, Par::Seq, stack, method.into())
+        .map_err(|_| Failure::NoConvergence)?;
+    Ok(found)
+}
+
+/// Whether U and V are unitary and A = U·S·Vᴴ, to within rounding, on a few random vectors.
+fn is_decomposition<T: Double>(a: MatRef<T>, u: MatRef<T>, s: ColRef<T>, v: MatRef<T>) -> bool {
+    let n = a.nrows();
+    let x = Mat::from_fn(n, PROBES, |i, j| T::from_f64(((i + j * n + 1) as f64).powi(2).sin()));
+    let tolerance = 4.0 * (n as f64).sqrt() * f64::EPSILON;
+    let is_near = |found: Mat<T>, to: &Mat<T>| (found - to).norm_l2() <= tolerance * to.norm_l2();
+    let turned = v.adjoint() * &x;
+    is_near(u * (s.as_diagonal() * &turned), &(a * &x))
+        && is_near(v * &turned, &x)
+        && is_near(u.adjoint() * (u * &x), &x)
 }
 
 /// With their columns. faer can leave values out of order among those that are 0 but for rounding.
