@@ -37,9 +37,21 @@ static void the_host_may_run_out_first(void) {
   /* Its driver needs address space, and no memory of the host's. */
   if (!is_cpu) return;
   OK(Clv_CreateVector(&large));
+  /* This compiles the kernel that fills it. */
+  OK(Clv_Size(large, MIB, CLV_SINGLE, 0) || Clv_GetReal(large, 0, &element));
   OK(Clv_Size(large, length, CLV_SINGLE, 0));
   cap(length, 1);
-  FAILS(Clv_GetReal(large, 0, &element), CLV_OUT_OF_MEMORY, "no room");
+  FAILS(Clv_GetReal(large, 0, &element), CLV_OUT_OF_MEMORY, "no room for");
+  CHECK(is_filled(a, 4, 1));
+}
+
+static void a_compiler_needs_room(void) {
+  OK(Clv_SetCacheDir(""));
+  ClvHandle a = uploaded(4, 1), b = uploaded(4, 1);
+  CHECK(is_filled(a, 4, 1));
+  cap(32 * MIB, 1);
+  OK(Sin_All(b));
+  FAILS(Clv_Finish(b), CLV_OUT_OF_MEMORY, "no room on the host to compile");
   CHECK(is_filled(a, 4, 1));
 }
 
@@ -122,6 +134,7 @@ static void remainders_of_huge_quotients_are_exact(void) {
 const Test LIMIT_TESTS[] = {
     TEST(no_object_outgrows_its_device, ANY_DEVICE),
     TEST(the_host_may_run_out_first, ANY_DEVICE),
+    TEST(a_compiler_needs_room, OPENCL),
     TEST(objects_are_counted, ANY_DEVICE),
     TEST(kernels_and_their_arguments_are_bounded, OPENCL),
     TEST(a_driver_may_take_local_memory_of_its_own, OPENCL),

@@ -1,6 +1,7 @@
 //! From source text to kernels, by way of the disk cache. All of it is slow, and takes no lock.
 
 use std::ffi::CString;
+use std::hint::black_box;
 use std::ptr::null_mut;
 
 use opencl3::program::{Program, build_program};
@@ -13,6 +14,7 @@ use super::kernel::EntryPoint;
 use super::owned::Owned;
 use super::queries;
 use super::shelter::sheltered;
+use crate::backend::device::host_bytes;
 use crate::error::{Result, Status, error};
 use crate::process::counters::COMPILES;
 use crate::process::trace::{self, Slice};
@@ -77,6 +79,7 @@ impl<'a> Build<'a> {
         note: impl FnOnce(String, &[(CString, EntryPoint)]) -> Result<String> + Send,
     ) -> Result<Built> {
         self.context.queue.ensure_alive()?;
+        ensure_room_to_compile()?;
         COMPILES.add(1);
         log::line(|| {
             format!("compiling with {:?}:\n{}", self.options, String::from_utf8_lossy(self.source))
@@ -135,6 +138,13 @@ impl<'a> Build<'a> {
         let names = names.split(';').filter(|name| !name.is_empty()).map(c_string);
         names.map(|name| EntryPoint::new(self.context, program, &name).map(|k| (name, k))).collect()
     }
+}
+
+/// A driver's compiler crashes or hangs if it cannot allocate, so this fails first. PoCL's takes 140 MiB.
+/// They are asked for in pieces, since a 32-bit process may not have them in one.
+fn ensure_room_to_compile() -> Result<()> {
+    let pieces: Result<Vec<_>> = (0..4).map(|_| host_bytes(40 << 20).map(black_box)).collect();
+    pieces.map(drop).map_err(|_| error!(OutOfMemory, "no room on the host to compile a kernel"))
 }
 
 fn binary(program: &Program) -> Option<Vec<u8>> {
