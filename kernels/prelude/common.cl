@@ -28,7 +28,7 @@
 #define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
 #endif
 
-// For each such struct that is assigned or passed by value.
+// For every struct that would have padding, and is assigned or passed by value.
 #if SPOILS_PADDING
 #define UNPADDED __attribute__((packed))
 #else

@@ -24,6 +24,13 @@ KINDS = [("f", "f"), ("F", "f"), ("f", "F"), ("d", "d"), ("D", "D")]
 LENGTHS = [(5000, 100), (1, 1), (5, 2), (2, 5), (1021, 4), (1022, 4), (700, 700), (300, 9000)]
 
 
+def bytes_taken(y: Object, symbol: str, *arguments: object) -> int:
+    trim()
+    before = counter("device_bytes")
+    y.call(symbol, *arguments).call("Clv_Finish")
+    return counter("device_bytes") - before
+
+
 @pytest.mark.parametrize(("n", "m"), LENGTHS)
 @pytest.mark.parametrize(("samples", "taps"), KINDS)
 def test_long_convolutions_and_correlations(samples, taps, n, m):
@@ -71,21 +78,21 @@ def test_no_row_reaches_another(shape):
 )
 def test_taps_that_reach_no_output_take_no_memory(method, shape, taps):
     x, h = noise(shape, "f"), noise(taps, "f")
-    operands, y = (Object(x), Object(h)), empty(2)
-    trim()
-    before = counter("device_bytes")
-    y.call(f"{method}_Vec_Vec_Int", *operands, 1).call("Clv_Finish")
-    assert counter("device_bytes") - before < 20 * x.nbytes
+    y = empty(2)
+    assert bytes_taken(y, f"{method}_Vec_Vec_Int", Object(x), Object(h), 1) < 20 * x.nbytes
     oracle = signal.correlate if method == "Correlate" else signal.convolve
     assert_close(y.read(), oracle(widened(x), np.atleast_2d(widened(h)), "same", "fft"), "f")
 
 
 def test_blocks_need_no_padding_to_a_power_of_two():
-    x, h, y = Object(noise((1 << 17) + 1, "f")), Object(noise(100, "f")), empty()
-    trim()
-    before = counter("device_bytes")
-    y.call("ConvolveFFT_Vec_Vec", x, h).call("Clv_Finish")
-    assert counter("device_bytes") - before < 5 * 4 * (1 << 17)
+    x, h, blocks = (
+        Object(noise((1 << 17) + 1, "f")),
+        Object(noise(100, "f")),
+        noise((64, 1024), "F"),
+    )
+    # Where work-groups are tiny, a block's transform has several passes, and room between them.
+    between_passes = bytes_taken(empty(2), "FFT_Vec", Object(blocks)) - blocks.nbytes
+    assert bytes_taken(empty(), "ConvolveFFT_Vec_Vec", x, h) - between_passes < 5 * 4 * (1 << 17)
 
 
 @pytest.mark.parametrize(("samples", "taps"), KINDS)
