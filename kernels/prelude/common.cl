@@ -10,7 +10,8 @@
 //   CUTS_LOOPS     whether the device cuts long loops short; if so, LANES is 1
 //   NVIDIA         whether PTX may be used; if so, LANES is 1
 //   LIMITS_REGISTERS  whether the compiler is given a limit on them
-//   SPOILS_PADDING    whether it can lose a member when it copies a struct that has padding
+//   LONE_ITEMS        whether every work-group on the device has one item
+//   SPOILS_PADDING    whether the compiler can lose a member when it copies a struct that has padding
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -26,6 +27,12 @@
 #define KERNEL_OF(items) kernel void
 #else
 #define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+#endif
+
+// One item waits for nobody. With a barrier, PoCL 7 may load a value again after its memory has changed.
+#if LONE_ITEMS
+#undef barrier
+#define barrier(fence) (void)0
 #endif
 
 // For every struct that would have padding, and is assigned or passed by value.

@@ -178,7 +178,7 @@ def test_a_save_keeps_links_and_modes(path, tmp_path):
 
 
 def in_a_child(code, path):
-    start = "import resource, sys; from objects import *; path = sys.argv[1].encode()\n"
+    start = "import re, resource, sys; from objects import *; path = sys.argv[1].encode()\n"
     command = [sys.executable, "-c", start + code, path]
     options = {"cwd": Path(__file__).parent, "env": os.environ | {"CLVEC_DEVICE": "cpu"}}
     return subprocess.run(command, check=False, capture_output=True, text=True, **options)

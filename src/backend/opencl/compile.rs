@@ -123,6 +123,7 @@ impl Compiler {
             }
             let source = codegen::defines(&[
                 ("LIMITS_REGISTERS", registers.is_some().into()),
+                ("LONE_ITEMS", (traits.max_group == 1).into()),
                 ("SPOILS_PADDING", traits.spoils_padding.into()),
             ]) + &source;
             let mut program = obtain(&Build::exact(self.context, &source, registers))?;

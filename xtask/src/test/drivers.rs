@@ -19,9 +19,10 @@ const BRIEF: [&str; 6] = [
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
 /// The cases of `signal` that show the drivers' faults of `docs/kernels.md`.
-const MISCOMPILED: [&str; 2] = [
+const MISCOMPILED: [&str; 3] = [
     "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]",
     "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]",
+    "tests/signal/test_order.py::test_a_range_is_sorted_alone",
 ];
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
 const POCL_LIBRARIES: [(&str, &str); 4] =

@@ -115,9 +115,9 @@ pub(super) fn examine(
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
     let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
     let is_mesa = platform.name()? == "rusticl";
-    // PoCL 5 and 6 can lose an item's index into local memory, which is right only if that is 0. 4 is untried.
-    let spoils_groups = kind == DeviceKind::Cpu
-        && ["PoCL 4.", "PoCL 5.", "PoCL 6."].iter().any(|release| versions[0].contains(release));
+    // From release 5 on, PoCL miscompiles kernels with barriers. A group of one item needs none.
+    let is_new_pocl = versions[0].contains("PoCL ") && !versions[0].contains("PoCL 3.");
+    let spoils_groups = kind == DeviceKind::Cpu && is_new_pocl;
     let traits = Traits {
         platform,
         device,
