@@ -18,8 +18,9 @@ const BRIEF: [&str; 6] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
-/// The cases of `signal` that show the drivers' faults of `docs/kernels.md`.
-const MISCOMPILED: [&str; 3] = [
+/// The cases of `signal` that show the drivers' faults of `docs/kernels.md`, and what their tiny groups risk.
+const FRAGILE: [&str; 4] = [
+    "tests/signal/test_filter.py::test_a_long_filter_is_accurate[f]",
     "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]",
     "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]",
     "tests/signal/test_order.py::test_a_range_is_sorted_alone",
@@ -102,7 +103,7 @@ impl<'a> Matrix<'a> {
         }
         // NumPy would load the system's C++ library, which is too old for a driver that has its own.
         let _preload = cpp_library.map(|library| sh.push_env("LD_PRELOAD", library));
-        let cases: &[&str] = if self.thorough { &[signal::ALL] } else { &MISCOMPILED };
+        let cases: &[&str] = if self.thorough { &[signal::ALL] } else { &FRAGILE };
         Ok(signal::tests(self.cx, cases).args((!has_doubles).then_some("--no-doubles")).run()?)
     }
 

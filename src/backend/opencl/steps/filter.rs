@@ -14,6 +14,8 @@ const MOST_ITEMS: u64 = 128;
 const LOADING: u64 = 4;
 /// Slices of the taps are short enough for each unit to get this many groups in one submission.
 const GROUPS_PER_UNIT: u64 = 32;
+/// A chunk has about a tap for each item, but in a tiny group this many, or long sums would lose digits.
+const LEAST_CHUNK: u64 = 64;
 /// llvmpipe silently ends a work item's loops after 65535 passes in all, and a tap takes up to 40.
 const TAPS_ON_LLVMPIPE: u64 = 1600;
 
@@ -29,6 +31,7 @@ enum Sharing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FilterPass {
     pub items: u64,
+    chunk: u64,
     sharing: Sharing,
     sample: Element,
     tap: Element,
@@ -36,7 +39,7 @@ pub struct FilterPass {
 
 impl FilterPass {
     pub fn source(self) -> String {
-        let Self { items, sharing, sample, tap } = self;
+        let Self { chunk, sharing, sample, tap, .. } = self;
         let result = Element { complex: sample.complex || tap.complex, ..sample };
         let product = if sample.complex && tap.complex {
             "add_product(s, a, b)"
@@ -49,7 +52,7 @@ impl FilterPass {
             ("result", &type_name(result)),
             ("ADD_PRODUCT(s, a, b)", &product),
             ("RUN", &RUN),
-            ("CHUNK", &(RUN * (items / RUN).max(1))),
+            ("CHUNK", &chunk),
             ("SHORT_ROWS", &u8::from(sharing == Sharing::ShortRows)),
         ]) + kernel_file!("steps/filter")
     }
@@ -100,7 +103,10 @@ pub fn write(script: &mut Script, limits: Limits, traits: &Traits, step: Step, f
     let (sample, tap) = (step.element, Element { complex: filter.complex_taps, ..step.element });
     let (result, len) = step.output();
     // Samples and results for each run, and as much again at most for a chunk of taps.
-    let items = limits.items_with(3 * RUN * result.bytes()).min(MOST_ITEMS);
+    let bytes = 3 * RUN * result.bytes();
+    let items = limits.items_with(bytes).min(MOST_ITEMS);
+    let least_chunk = Limits { items: LEAST_CHUNK, ..limits }.items_with(bytes);
+    let chunk = RUN * (items.max(least_chunk) / RUN).max(1);
     let [tiles, short] = [Sharing::Tiles, Sharing::ShortRows]
         .map(|sharing| Workload::new(sharing, items, step, filter));
     // One row always takes tiles, so that a stream rounds alike however it is cut into blocks.
@@ -113,7 +119,7 @@ pub fn write(script: &mut Script, limits: Limits, traits: &Traits, step: Step, f
     let slice = plan.taps.div_ceil(slices);
     let carried = if slices > 1 { script.scratch(2 * len * result.bytes()) } else { Space::Unused };
 
-    let key = Pass::Filter(FilterPass { items, sharing: plan.sharing, sample, tap });
+    let key = Pass::Filter(FilterPass { items, chunk, sharing: plan.sharing, sample, tap });
     let groups = Groups { count: plan.groups, work: plan.work_per_group(slice) };
     for index in 0..slices {
         let numbers = [
