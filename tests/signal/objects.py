@@ -48,15 +48,20 @@ def current_device() -> c_uint64:
     return device
 
 
+def device_number(name: str) -> int:
+    value = c_int64()
+    export("Clv_GetDeviceNumber", current_device(), name.encode(), byref(value))
+    return value.value
+
+
 def trim() -> None:
     export("Clv_TrimDevice", current_device())
 
 
 def least_exponent(dtype: str) -> int:
     """Of the least number; or the least with a normal quarter, if the device has no subnormals."""
-    limits, config, denormals = np.finfo(dtype), c_int64(), 1
-    export("Clv_GetDeviceNumber", current_device(), b"single_fp_config", byref(config))
-    keeps_all = limits.bits == 64 or config.value & denormals
+    limits, denormals = np.finfo(dtype), 1
+    keeps_all = limits.bits == 64 or device_number("single_fp_config") & denormals
     return limits.minexp - limits.nmant if keeps_all else limits.minexp + 2
 
 

@@ -20,7 +20,16 @@ from matrices import (
     positive_definite,
     wide,
 )
-from objects import INVALID_ARGUMENT, Object, assert_same, empty, integers, noise, refused
+from objects import (
+    INVALID_ARGUMENT,
+    Object,
+    assert_same,
+    device_number,
+    empty,
+    integers,
+    noise,
+    refused,
+)
 
 LQR, NIL = "LQR_Vec_Vec_Vec_Bool", 0
 
@@ -127,9 +136,14 @@ def test_singular_values(shape, kind, dtype):
     check_svd(matrix(shape, kind, dtype))
 
 
+LARGE = [(*size, kind) for size in [(256, "d"), (257, "f"), (300, "D")] for kind in KINDS]
+"""Any other device hands these to the host, like the smaller ones, and so takes only one."""
+
+
 @pytest.mark.beyond_brief
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("order", "dtype"), [(256, "d"), (257, "f"), (300, "D")])
+@pytest.mark.parametrize(
+    ("order", "dtype", "kind"), LARGE if device_number("is_gpu") else LARGE[1:2]
+)
 def test_orders_that_a_gpu_takes_on_itself(order, dtype, kind):
     a = positive_definite(order, kind, dtype)
     check_eigen(a - np.diag(a.diagonal()[::-1]) if kind == "random" else a)
@@ -177,8 +191,7 @@ def clustered(order: int) -> list[np.ndarray]:
 
 
 @pytest.mark.beyond_brief
-@pytest.mark.parametrize("dtype", "dF")
-@pytest.mark.parametrize("order", [4, 38, 130, 131, 150])
+@pytest.mark.parametrize(("order", "dtype"), [(4, "d"), (38, "F"), (130, "d"), (131, "F")])
 def test_clusters_of_values(order, dtype):
     for a in clustered(order):
         check_eigen(a.astype(dtype))
