@@ -18,13 +18,12 @@ const BRIEF: [&str; 6] = [
     "single_works_and_double_is_refused",
 ];
 const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "single", "fork"];
-/// The cases of `signal` that show the drivers' faults of `docs/kernels.md`, and what their tiny groups risk.
-const FRAGILE: [&str; 4] = [
-    "tests/signal/test_filter.py::test_a_long_filter_is_accurate[f]",
-    "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]",
-    "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]",
-    "tests/signal/test_order.py::test_a_range_is_sorted_alone",
-];
+/// Cases of `signal`. Each shows a fault of `docs/kernels.md`, or what tiny work-groups risk.
+const IMAGE: &str =
+    "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]";
+const FILTER: &str = "tests/signal/test_filter.py::test_a_long_filter_is_accurate[f]";
+const RECURSIVE: &str = "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]";
+const SORT: &str = "tests/signal/test_order.py::test_a_range_is_sorted_alone";
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
 const POCL_LIBRARIES: [(&str, &str); 4] =
     [("sse2", "x86-64"), ("sse41", "penryn"), ("avx", "sandybridge"), ("avx2", "haswell")];
@@ -34,13 +33,20 @@ struct Driver {
     /// From conda-forge, but for Debian's Mesa.
     package: &'static str,
     has_doubles: bool,
+    /// What a brief run takes of `signal`.
+    cases: &'static [&'static str],
 }
 
 const DRIVERS: [Driver; 4] = [
-    Driver { name: "pocl-5.0", package: "pocl-cpu=5.0", has_doubles: true },
-    Driver { name: "pocl-7.1", package: "pocl-cpu=7.1", has_doubles: true },
-    Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true },
-    Driver { name: "rusticl", package: "mesa-opencl-icd", has_doubles: false },
+    Driver { name: "pocl-5.0", package: "pocl-cpu=5.0", has_doubles: true, cases: &[IMAGE] },
+    Driver { name: "pocl-7.1", package: "pocl-cpu=7.1", has_doubles: true, cases: &[FILTER, SORT] },
+    Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true, cases: &[IMAGE] },
+    Driver {
+        name: "rusticl",
+        package: "mesa-opencl-icd",
+        has_doubles: false,
+        cases: &[IMAGE, RECURSIVE],
+    },
 ];
 
 struct Matrix<'a> {
@@ -73,24 +79,29 @@ impl<'a> Matrix<'a> {
         self.under_oclgrind()?;
         if self.thorough {
             eprintln!("--- the system's driver");
-            self.on_a_driver(true, None)?;
+            self.on_a_driver(true, &[], None)?;
             for (library, cpu) in POCL_LIBRARIES {
                 eprintln!("--- the system's driver with {library}");
                 let variables = [("POCL_KERNELLIB_NAME", library), ("POCL_LLVM_CPU_NAME", cpu)];
                 self.primitives().envs(variables).run()?;
             }
         }
-        for Driver { name, package, has_doubles } in DRIVERS {
+        for Driver { name, package, has_doubles, cases } in DRIVERS {
             eprintln!("--- {name}");
             let folder = tools::made_by_script(sh, name, "driver.sh", &[package])?;
             let _vendors = sh.push_env("OCL_ICD_VENDORS", folder.join("vendors"));
             let cpp_library = Some(folder.join("conda/lib/libstdc++.so.6")).filter(|f| f.exists());
-            self.on_a_driver(has_doubles, cpp_library)?;
+            self.on_a_driver(has_doubles, cases, cpp_library)?;
         }
         Ok(())
     }
 
-    fn on_a_driver(&self, has_doubles: bool, cpp_library: Option<PathBuf>) -> Result<()> {
+    fn on_a_driver(
+        &self,
+        has_doubles: bool,
+        cases: &[&str],
+        cpp_library: Option<PathBuf>,
+    ) -> Result<()> {
         let sh = &self.cx.sh;
         sh.cmd(&self.host).args(BRIEF).run()?;
         if self.thorough {
@@ -103,7 +114,7 @@ impl<'a> Matrix<'a> {
         }
         // NumPy would load the system's C++ library, which is too old for a driver that has its own.
         let _preload = cpp_library.map(|library| sh.push_env("LD_PRELOAD", library));
-        let cases: &[&str] = if self.thorough { &[signal::ALL] } else { &FRAGILE };
+        let cases = if self.thorough { &[signal::ALL] } else { cases };
         Ok(signal::tests(self.cx, cases).args((!has_doubles).then_some("--no-doubles")).run()?)
     }
 

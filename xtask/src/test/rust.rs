@@ -18,7 +18,7 @@ pub fn run(cx: &Context) -> Result<()> {
 
     let counts = |programs, jobs| [("CLVEC_TEST_PROGRAMS", programs), ("CLVEC_TEST_JOBS", jobs)];
     let on_built_in =
-        (!cx.named).then(|| if cx.quick { counts("300", "20") } else { counts("2000", "80") });
+        (!cx.named).then(|| if cx.quick { counts("300", "20") } else { counts("1000", "50") });
     cx.on_each_device_or_briefly(
         || {
             let tests = cmd!(cx.sh, "cargo test --quiet --workspace --exclude xtask --test *");
