@@ -170,7 +170,6 @@ def test_equal_values_and_zeros(order, dtype):
         check_svd(a[:, : order // 2])
 
 
-@pytest.mark.beyond_brief
 def clustered(order: int) -> list[np.ndarray]:
     """Symmetric ones whose values nearly repeat or nearly vanish."""
     rng, places = np.random.default_rng(order), np.arange(order)
@@ -211,6 +210,7 @@ def test_a_graph_of_a_few_edges_has_eigenvalues():
     check_eigen(a + a.T)
 
 
+@pytest.mark.beyond_brief
 def test_the_factors_that_are_given_choose_lq_or_qr():
     tall = noise((7, 4), "D")
     q, r = np.linalg.qr(tall)

@@ -112,6 +112,16 @@ def test_scaling_alone_costs_no_digit(dtype):
 
 @pytest.mark.beyond_brief
 @pytest.mark.parametrize("dtype", "dfFD")
+def test_growing_pivots_are_not_taken_for_a_singular_matrix(dtype):
+    """Wilkinson's matrix has a condition of 100, but its last pivot is 2^99."""
+    a = (np.eye(100) - np.tri(100, k=-1)).astype(dtype)
+    a[:, -1] = 1
+    x = digits(100, dtype)
+    assert np.abs(solved(SOLVE, a, a @ x) - x).max() < 100 * np.finfo(dtype).eps * np.abs(x).max()
+
+
+@pytest.mark.beyond_brief
+@pytest.mark.parametrize("dtype", "dfFD")
 @pytest.mark.parametrize("order", [20, 50, 150])
 def test_growing_pivots_cost_no_digits(order, dtype):
     """Wilkinson's matrix has a condition near its order, but its last column doubles at each step."""

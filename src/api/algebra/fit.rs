@@ -101,11 +101,14 @@ fn fit(points: &[Dense], terms: u64, outputs: &Outputs) -> Result<()> {
     let (x, unscaled) = (&columns[0], columns[0].number(0.0));
     let scale = x.own_scales(Axis::Cols)?;
     ensure_finite(&[&points[0]], &[&scale])?;
-    let weighted = |rows: Dense| {
-        let Some(weights) = columns.get(2) else { return Ok(rows) };
+    let under_one = |weights: &Dense| {
         let scale = weights.scales(Axis::Cols, &unscaled)?.map(&algebra::FINITE_SCALE, &[])?;
-        let weights = weights.scaled(&x.number(-1.0), &scale)?;
-        rows.map(&math::MUL, &[rows.broadcast(Axis::Rows, &weights)?])
+        weights.scaled(&x.number(-1.0), &scale)
+    };
+    let weights = record(|| columns.get(2).map(under_one).transpose())?;
+    let weighted = |rows: Dense| match &weights {
+        Some(weights) => rows.map(&math::MUL, &[rows.broadcast(Axis::Rows, weights)?]),
+        None => Ok(rows),
     };
     let a = Dense::stored(|| weighted(powers(&x.scaled(&unscaled, &scale)?, terms)?))?;
     let b = record(|| weighted(columns[1].clone()))?;

@@ -1,12 +1,11 @@
 //! Keeps the host program as it was while a driver starts up, compiles or shuts down.
 
-use std::num::NonZero;
 use std::{iter, panic, thread};
 
 use parking_lot::Mutex;
 
 use super::loader_lock;
-use crate::backend::SlowWork;
+use crate::backend::{SlowWork, threads};
 use crate::error::{Result, ensure, error};
 use crate::process::owner::Owner;
 use crate::process::{gate, log};
@@ -64,7 +63,7 @@ fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> 
 
 /// Shares work that is mostly [`sheltered`] among the processor's cores.
 pub fn side_by_side(work: Vec<SlowWork>) -> Result<()> {
-    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(work.len());
+    let threads = threads::count().min(work.len());
     let work = Mutex::new(work.into_iter());
     let take_turns = || iter::from_fn(|| work.lock().next()).try_for_each(|piece| piece());
     if threads < 2 || loader_lock::is_held() {
