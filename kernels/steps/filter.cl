@@ -8,18 +8,6 @@
 
 #define TILE (ITEMS * RUN)
 
-// Products that are this much smaller add up without overflow.
-#define SHRINK 0x1p-64f
-
-// A sum, and the same times SHRINK, which stands in if the first has overflowed on the way.
-typedef struct {
-    result plain, shrunk;
-} sum;
-
-INLINE bool is_finite(result value) {
-    return all(isfinite((real2)value));
-}
-
 // Output `at` of the row that starts at position `row`, from the taps `low` to `high`, one product
 // after the other. It never touches the zeros beyond the ends, which an infinite tap makes NaN.
 INLINE sum sum_in_turn(HOOK_PARAMETERS, global const tap *taps, ulong row, long cols, long at,
@@ -29,8 +17,7 @@ INLINE sum sum_in_turn(HOOK_PARAMETERS, global const tap *taps, ulong row, long 
     result plain;
     for (real scale = 1;; scale = SHRINK) {
         result total = 0;
-        // Nothing brings a NaN back.
-        for (long chunk = low; chunk < high && !all(isnan((real2)total)); chunk += CHUNK) {
+        for (long chunk = low; chunk < high && !is_lost(total); chunk += CHUNK) {
             result partial = 0;
             for (int k = 0; k < (int)min(high - chunk, (long)CHUNK); k++) {
                 number sample = READ(row + at - chunk, -k);
@@ -42,10 +29,6 @@ INLINE sum sum_in_turn(HOOK_PARAMETERS, global const tap *taps, ulong row, long 
         plain = total;
         if (is_finite(plain)) return (sum){plain, plain * SHRINK};
     }
-}
-
-INLINE result best(sum a) {
-    return isfinite(a.plain) | isnan(a.shrunk) ? a.plain : a.shrunk * (1 / SHRINK);
 }
 
 // Hands the sum of this launch's taps on to the next launch, or to the output.

@@ -7,11 +7,13 @@
 // that no sum overflows on the way. The first of several passes can only shrink its own lines. It
 // *marks* those and their row, by writing `stamp`, and the second pass shrinks the others.
 //
-// Given: POINTS; LINES per work-group; LANES, the work items per line; PITCH, and the type `word`; the
-// flags FIRST and LAST for a pass of a transform, STARTS and ENDS for one that has the step's input or
-// output, and EVENS_OUT for the second; FROM_REAL, FROM_HALF, TO_HALF and TO_PARTS for the layouts;
-// CHIRP for Bluestein's algorithm, which is two transforms; PAIRED, where a point is two neighbours of a
-// real row; SEQUEL; GREATEST; and STAGES.
+// For a result of powers, a line of the last pass takes `summed` rows in turn, as the *terms* of a sum.
+//
+// Given: POINTS; LINES per work-group; LANES, the work items per line; HELD, the most points of an item;
+// PITCH, and the type `word`; the flags FIRST and LAST for a pass of a transform, STARTS and ENDS for one
+// that has the step's input or output, and EVENS_OUT for the second; FROM_REAL, FROM_HALF, TO_HALF,
+// TO_PARTS and TO_POWER for the layouts; CHIRP for Bluestein's algorithm, which is two transforms; PAIRED,
+// where a point is two neighbours of a real row; SEQUEL; GREATEST; and STAGES.
 
 #define WHOLE (FIRST && LAST)
 
@@ -31,14 +33,16 @@ INLINE real2 fetch(HOOK_PARAMETERS, global const real2 *in, ulong row, uint at, 
     return value;
 }
 
+INLINE real add_power(real sum, real2 bin) { return sum + fma(bin.x, bin.x, bin.y * bin.y); }
+
 // There are `rows` in all.
 INLINE void store(HOOK_PARAMETERS, global real2 *out, ulong row, ulong rows, uint at, uint len,
                   uint dropped, real2 value, real2 scale, global const real2 *factors) {
     if ((CHIRP && ENDS && at >= len) || (TO_HALF && at > len / 2) || (TO_PARTS && at < dropped)) return;
-    if (CHIRP && LAST) {
+    if (CHIRP && LAST && !TO_POWER) {
         value = ENDS ? times(conjugate(value), factors[at]) : conjugate(times(value, factors[at]));
     }
-    if (ENDS) value *= scale;
+    if (ENDS && !TO_POWER) value *= scale;
     if (TO_HALF && (at == 0 || 2 * at == len)) value.y = 0;
     Run cell = cell_of(row, at, TO_HALF ? len / 2 + 1 : len);
     if (SEQUEL == THEN_TRANSPOSE) {
@@ -113,6 +117,11 @@ INLINE void vote(local int *votes, role who, bool holds) {
 #define OUTPUT(point, value)                                                              \
     if (live) store(HOOKS, out, out_row + own_row, rows, to + (point) * spacing, out_len, \
                     dropped, value, out_scale, factors)
+// The last chirp of Bluestein's algorithm is left out, as it changes no modulus.
+#define ADD_POWER(n, value) powers[n] = add_power(powers[n], value * out_scale)
+#define POWER(n) (real2)(powers[n], 0)
+#define ROW_EXISTS (first_row + term < rows)
+#define IS_LAST_TERM (term == terms - 1)
 // The sum with the mirror image is the transform of the even numbers, and the difference that of the odd.
 #define MIRROR(point) SHARED(writer, ((point) ? POINTS - (point) : 0), 0)
 #define UNTANGLED(point, own, mirror) \
@@ -123,10 +132,10 @@ INLINE void vote(local int *votes, role who, bool holds) {
 // It takes `rows` rows, from `in_row` and to `out_row` on. The tables start with (1 / n, -1 / n).
 KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
             global real2 *restrict out, global const real2 *restrict tables,
-            global ulong *restrict marks, ulong in_row, ulong out_row, ulong rows, ulong size,
-            ulong done, ulong in_len, ulong out_len, ulong dropped, ulong inverse, ulong stamp,
-            ulong marks_per_row, ulong own_twiddles, ulong coarse, ulong fine, ulong fine_bits,
-            ulong chirp, ulong spectrum, ulong untangling) {
+            global ulong *restrict all_marks, ulong in_row, ulong out_row, ulong rows, ulong size,
+            ulong done, ulong in_len, ulong out_len, ulong dropped, ulong summed, ulong inverse,
+            ulong stamp, ulong marks_per_row, ulong own_twiddles, ulong coarse, ulong fine,
+            ulong fine_bits, ulong chirp, ulong spectrum, ulong untangling) {
     local word shared[PITCH ? LINES * PITCH : 1];
     local int votes[2][LINES];
     global const real2 *twiddles = tables + own_twiddles;
@@ -137,11 +146,12 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
     // Lines past the end repeat the last one, and store nothing.
     uint columns = WHOLE ? 1 : (uint)size / POINTS, spacing = FIRST ? 1 : done;
     uint groups = (columns + LINES - 1) / LINES;
-    ulong row = WHOLE ? min((ulong)GROUP * LINES + reader.line, rows - 1) : GROUP / groups;
-    ulong own_row = WHOLE ? (ulong)GROUP * LINES + writer.line : row;
+    uint terms = TO_POWER ? summed : 1;
+    ulong first_row = (WHOLE ? (ulong)GROUP * LINES + reader.line : GROUP / groups) * terms;
+    ulong own_row = WHOLE ? (ulong)GROUP * LINES + writer.line : GROUP / groups;
     uint from = WHOLE ? 0 : min(GROUP % groups * LINES + reader.line, columns - 1);
     uint column = WHOLE ? 0 : GROUP % groups * LINES + writer.line;
-    bool live = own_row < rows && column < columns;
+    bool live = own_row * terms < rows && column < columns;
 
     uint place = column % spacing, to = (column - place) * POINTS + place;
     uint turn = place * (columns / spacing);
@@ -149,9 +159,17 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
     // that constant, Intel's CPU runtime miscompiles the mirroring of a half spectrum.
     if (!CHIRP && WHOLE) out_len = PAIRED ? 2 * POINTS : POINTS;
 
-    marks += WHOLE ? 0 : row * marks_per_row;
-    bool shrunk = !STARTS && (EVENS_OUT || ENDS) && marks[0] == stamp;
-    real largest;
-    real2 in_scale, out_scale = OUT_SCALE(0);
-    STAGES
+    uint term = 0;
+#if TO_POWER
+    real powers[HELD] = {0};
+    for (; term < terms; term++)
+#endif
+    {
+        ulong row = min(first_row + term, rows - 1);
+        global ulong *marks = all_marks + (WHOLE ? 0 : row * marks_per_row);
+        bool shrunk = !STARTS && (EVENS_OUT || ENDS) && marks[0] == stamp;
+        real largest;
+        real2 in_scale, out_scale = OUT_SCALE(0);
+        STAGES
+    }
 }

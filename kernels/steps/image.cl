@@ -36,6 +36,20 @@ INLINE int2 inside(long first, long len, long count) {
 
 INLINE bool is_within(int n, int2 ends) { return (n >= ends.x) & (n < ends.y); }
 
+// The output at `row` and `col` of the full convolution, one product after the other. It never touches
+// the zeros round the image, which an infinite tap makes NaN.
+INLINE number sum_in_turn(HOOK_PARAMETERS, global const real *taps, real scale, long rows, long cols,
+                          int tap_rows, int tap_cols, long row, long col) {
+    int2 down = inside(rows - 1 - row, rows, tap_rows), right = inside(cols - 1 - col, cols, tap_cols);
+    number total = 0;
+    for (int r = down.x; r < down.y && !is_lost(total); r++) {
+        for (int c = right.x; c < right.y; c++) {
+            total = fma((number)(taps[r * tap_cols + c] * scale), READ((row - r) * cols + col, -c), total);
+        }
+    }
+    return total;
+}
+
 KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *restrict taps,
                       ulong taps_offset, ulong rows, ulong cols, long tap_rows, long tap_cols,
                       long first_row, long first_col, long out_rows, long out_cols) {
@@ -95,7 +109,17 @@ KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *res
 
     long row = top + own_row, col = left + own_col;
     int wanted = col < out_cols ? inside(row, out_rows, RUN).y : 0;
+    uint doubtful = 0;
     UNROLLED for (int i = 0; i < RUN; i++) {
         if (i < wanted) WRITE(row * out_cols + col, i * out_cols, sums[i]);
+        if (!is_finite(sums[i])) doubtful |= 1 << i;
+    }
+    for (int i = 0; i < wanted && doubtful >> i; i++) {
+        if (!(doubtful >> i & 1)) continue;
+#define AT_SCALE(scale)                                                                               \
+    sum_in_turn(HOOKS, taps + taps_offset, scale, rows, cols, tap_rows, tap_cols, first_row + row + i, \
+                first_col + col)
+        sum again = {AT_SCALE(1), AT_SCALE(SHRINK)};
+        WRITE(row * out_cols + col, i * out_cols, best(again));
     }
 }

@@ -2,6 +2,13 @@
 //
 // Given: the type `number`.
 
+INLINE number dot_product(HOOK_PARAMETERS, global const real *phase, real scale, long start, int begin,
+                          int end) {
+    number total = 0;
+    for (int k = begin; k < end; k++) total = fma((number)(phase[k] * scale), READ(start, k), total);
+    return total;
+}
+
 KERNEL polyphase(ulong first_group, HOOK_PARAMETERS, global const real *restrict phases,
                  ulong phases_offset, ulong rows, long cols, long taps, ulong up, ulong down,
                  ulong first, ulong outputs) {
@@ -12,9 +19,9 @@ KERNEL polyphase(ulong first_group, HOOK_PARAMETERS, global const real *restrict
 
     long oldest = (long)newest - (taps - 1);
     int begin = max(-oldest, 0L), end = clamp(cols - oldest, 0L, taps);
-    number sum = 0;
-    for (int k = begin; k < end; k++) {
-        sum = fma((number)phases[k], READ(row * cols + oldest, k), sum);
+    number total = dot_product(HOOKS, phases, 1, row * cols + oldest, begin, end);
+    if (!is_finite(total)) {
+        total = best((sum){total, dot_product(HOOKS, phases, SHRINK, row * cols + oldest, begin, end)});
     }
-    WRITE(position, 0, sum);
+    WRITE(position, 0, total);
 }

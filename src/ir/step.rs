@@ -127,9 +127,19 @@ pub enum Layout {
     Parts {
         dropped: u32,
     },
+    /// Only for the result of a forward transform of complex rows: the squared moduli. Those of every
+    /// `summed` rows in turn are added up in one.
+    Power {
+        summed: u32,
+    },
 }
 
 impl Layout {
+    /// How many transforms make one row.
+    pub fn summed(self) -> u64 {
+        if let Self::Power { summed } = self { summed.into() } else { 1 }
+    }
+
     pub fn cols(self, len: u64) -> u64 {
         match self {
             Self::Half if len > 0 => len / 2 + 1,
@@ -223,7 +233,9 @@ impl Step {
             StepKind::Find { most } => [1, 1 + most],
             StepKind::Bin { bins, .. } => [1, bins],
             StepKind::Transpose => [self.cols, self.rows],
-            StepKind::Fourier(Fourier { len, to, .. }) => [self.rows, to.cols(len)],
+            StepKind::Fourier(Fourier { len, to, .. }) => {
+                [self.rows.div_ceil(to.summed()), to.cols(len)]
+            }
             StepKind::Filter(filter) => [self.rows, filter.outputs],
             StepKind::Signal(own) => own.output_shape(self),
         }

@@ -33,11 +33,12 @@ pub fn can_follow(capabilities: Capabilities, step: Step, next: Step) -> bool {
     else {
         return false;
     };
-    let bytes = match next.kind {
-        StepKind::Fourier(Fourier { from: Layout::Complex, .. }) if to == Layout::Complex => {
+    let bytes = match (to, next.kind) {
+        (_, StepKind::Fourier(Fourier { to: Layout::Power { .. }, .. })) => return false,
+        (Layout::Complex, StepKind::Fourier(Fourier { from: Layout::Complex, .. })) => {
             Element::complex(precision).bytes()
         }
-        StepKind::Transpose if !matches!(to, Layout::Parts { .. }) => TRANSPOSED_BYTES,
+        (Layout::Complex | Layout::Real | Layout::Half, StepKind::Transpose) => TRANSPOSED_BYTES,
         _ => return false,
     };
     ([next.rows, next.cols], next.element.precision) == (step.output_shape(), precision)

@@ -125,6 +125,28 @@ def test_a_nan_in_an_image_reaches_only_its_own_products():
     assert_same(result("Convolve2D_Vec_Vec_Int", x, k, 0), signal.convolve2d(x, k))
 
 
+def test_an_infinite_tap_meets_no_zeros_round_the_image():
+    x, k = np.abs(digits((70, 45), "f")) + 1, digits((3, 3), "f")
+    k[0, 2] = 0
+    expected = signal.convolve2d(x, k)
+    k[0, 2] = expected[:70, 2:] = np.inf
+    assert_same(result("Convolve2D_Vec_Vec_Int", x, k, 0), expected)
+
+
+@pytest.mark.parametrize("dtype", "fD")
+def test_direct_sums_overflow_only_with_their_result(dtype):
+    top, real = np.finfo(dtype).maxexp - 3, dtype.lower()
+    x, k = np.clip(digits((40, 46), real), -7, 7).view(dtype), digits((3, 3), real)
+    with np.errstate(over="ignore"):
+        expected = scaled(signal.convolve2d(x, k), top)
+    assert_same(result("Convolve2D_Vec_Vec_Int", scaled(x, top), k, 0), expected)
+
+    # Half way between two samples, the two greatest taps add up to 1.27.
+    x = np.full(300, 7.0).view(np.result_type(dtype, "d"))
+    found = scaled(result("Resample_Vec_Int_Int", scaled(x.astype(dtype), top), 2, 1), -top)
+    assert_close(found[40:-40], signal.resample_poly(x, 2, 1)[40:-40], dtype)
+
+
 @pytest.mark.parametrize("dtype", "fdFD")
 def test_resampling(dtype):
     for shape in (2, 1500), (3, 1), (1, 9):

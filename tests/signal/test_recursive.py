@@ -49,6 +49,14 @@ def test_a_long_channel_with_poles_near_the_unit_circle(dtype, width):
         assert_as_accurate(result("IIRFilter_Vec_Vec", x, sos.astype(dtype)), sos.astype(dtype), x)
 
 
+@pytest.mark.parametrize(("dtype", "far"), [("f", 1e25), ("d", 1e200)])
+def test_the_sections_may_share_the_gain_in_any_way(dtype, far):
+    x, sos = noise(1500, dtype), signal.butter(2, 0.01, output="sos")
+    for gains in [1 / far, far, far, 1 / far], [far, 1 / far, 1 / far, far]:
+        uneven = np.vstack([sos * np.repeat([gain, 1], 3) for gain in gains]).astype(dtype)
+        assert_as_accurate(result("IIRFilter_Vec_Vec", x, uneven), uneven, x)
+
+
 @pytest.mark.parametrize(("dtype", "order"), [("f", 8), ("D", 11)])
 def test_blocks_of_any_lengths_make_one_stream(dtype, order):
     sos = signal.butter(order, 0.1, output="sos").astype(dtype.lower())

@@ -96,6 +96,20 @@ def test_densities_count_each_frame_once(frames, length):
     assert_close(result("Welch_Vec_Int_Int_Real", *arguments), expected.mean(0), "d")
 
 
+@pytest.mark.parametrize(
+    ("dtype", "length", "frames"), [("F", 64, 200_003), ("f", 1024, 40_001), ("D", 101, 90_001)]
+)
+def test_the_mean_of_many_frames_whose_powers_are_at_the_top_of_the_range(dtype, length, frames):
+    """So many that a transform adds several up. The signal's period gives their mean."""
+    period, real = noise(257, dtype), dtype.lower()
+    x, window = np.resize(period, frames + length - 1), signal.get_window("hann", length)
+    each = oracle(x[: 256 + length], window, 1, 1.0)
+    expected = np.bincount(np.arange(frames) % 257) @ widened(each) / frames
+    top = (np.finfo(real).maxexp - np.frexp(each.max())[1]) // 2
+    found = result("Welch_Vec_Int_Int_Real", scaled(x, top), length, 1, 1.0)
+    assert_close(scaled(found, -2 * top), expected, real)
+
+
 def test_a_spectrogram_is_one_launch_where_steps_fuse():
     x, y = Object(noise(3000, "f")), empty(2)
     x.call("Clv_Finish")

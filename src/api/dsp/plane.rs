@@ -124,6 +124,12 @@ impl Plane {
         self.fourier(self.shape.cols, true, [Layout::Complex, parts])
     }
 
+    /// Of complex rows: see [`Layout::Power`].
+    pub fn fft_to_power(&self, summed: u64) -> Result<Self> {
+        let power = Layout::Power { summed: summed as u32 };
+        self.fourier(self.shape.cols, false, [Layout::Complex, power])
+    }
+
     pub fn ifft_to_real(&self, len: u64) -> Result<Self> {
         self.fourier(len, true, [Layout::Half, Layout::Real])
     }

@@ -193,12 +193,14 @@ impl Cascade {
         // The built-in device gives each row to one thread.
         let levels =
             if device.info.kind == DeviceKind::BuiltIn { 0 } else { Recursive::levels_for(cols) };
-        let step = |few: &[Section]| {
-            let table = [few.as_flattened(), &transition::table(few, levels, precision)].concat();
-            let step = Recursive { sections: few.len() as u64, levels };
-            Ok((step, queued(graph, device, table.into_iter(), precision)?))
-        };
-        let steps = sections.chunks(Recursive::MOST_SECTIONS).map(step).collect::<Result<_>>()?;
+        let mut steps = Vec::new();
+        for few in sections.chunks(Recursive::MOST_SECTIONS) {
+            for (run, transitions) in transition::tables(few, levels, precision) {
+                let table = [run.as_flattened(), &transitions].concat();
+                let table = queued(graph, device, table.into_iter(), precision)?;
+                steps.push((Recursive { sections: run.len() as u64, levels }, table));
+            }
+        }
         Ok(Self { steps, outputs: OnceCell::new() })
     }
 

@@ -13,6 +13,12 @@ use crate::graph::{Range, Value};
 use crate::ir::{Layout, Lines, Map};
 use crate::math;
 
+/// A transform adds up the powers of so many frames at most. Such a plain sum loses next to nothing.
+const MOST_SUMMED: u64 = 16;
+/// It leaves at least this many sums, which keep a large device busy, and each row of them comes from at
+/// most this many points, which have room between its passes.
+const SUMMED_POINTS: u64 = 1 << 22;
+
 /// What becomes of the frames' densities.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Estimate {
@@ -112,7 +118,7 @@ fn densities<const N: usize>(
     Ok(Plan::new(Shape::row(bins), false, move |operands: [Plane; N], coefficients| {
         let (stream, window) = (&operands[0].value, window(&operands, coefficients)?);
         match complex {
-            true => mean_power(device, &tapered(&Plane::frames(stream, frames, hop), &window)?),
+            true => mean_power(device, &Plane::frames(stream, frames, hop), &window, 1.0),
             false => one_sided_mean(device, stream, frames, hop, &window),
         }
     }))
@@ -127,11 +133,19 @@ fn tapered(frames: &Plane, window: &Plane) -> Result<Plane> {
     frames.map(&math::MUL, [frames.in_each_row(&window.value)])
 }
 
-fn mean_power(device: &'static Device, frames: &Plane) -> Result<Plane> {
-    let (power, Shape { rows, cols }) =
-        (frames.fft()?.map(&math::POWER_SPECTRUM, [])?, frames.shape);
-    let table = Table { device, lines: Lines::new(Axis::Cols, rows, cols), value: &power.value };
-    Ok(Plane::new(table.statistic(Statistic::Mean)?, Shape::row(cols)))
+/// Of complex frames under `gain` times the window.
+fn mean_power(device: &'static Device, frames: &Plane, window: &Plane, gain: f64) -> Result<Plane> {
+    let Shape { rows, cols } = frames.shape;
+    let summed = (rows * cols / SUMMED_POINTS).min(SUMMED_POINTS / cols).clamp(1, MOST_SUMMED);
+    // Shrunk by a power of two, a sum is in range whenever its terms are.
+    let shrink = 0.5_f64.powi(summed.next_power_of_two().ilog2().div_ceil(2) as i32);
+    let window = window.map(&math::MUL, [window.constant(gain * shrink)])?;
+    let sums = tapered(frames, &window)?.fft_to_power(summed)?;
+
+    let lines = Lines::new(Axis::Cols, sums.shape.rows, cols);
+    let mean = Table { device, lines, value: &sums.value }.statistic(Statistic::Mean)?;
+    let factor = sums.shape.rows as f64 / (rows as f64 * shrink * shrink);
+    Plane::new(mean, Shape::row(cols)).map(&math::MUL, [sums.constant(factor)])
 }
 
 /// Two real frames go as the parts of a complex one. Its powers at a frequency and at the negative of
@@ -154,8 +168,7 @@ fn one_sided_mean(
     }
     let packed = Plane::frames(stream, pairs, hop).map(&math::REAL_TO_CPLX, [later.value])?;
     // Halved, a pair's power is in range whenever those of its frames are.
-    let halved = window.map(&math::MUL, [window.constant(0.5)])?;
-    let mean = mean_power(device, &tapered(&packed, &halved)?)?;
+    let mean = mean_power(device, &packed, window, 0.5)?;
 
     let (bins, count) = (Shape::row(Layout::Half.cols(len)), mirrored_bins(len).count() as u64);
     let mut sum = mean.block([0, 0], bins);

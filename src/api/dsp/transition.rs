@@ -73,8 +73,28 @@ impl Transition {
     }
 }
 
+/// The sections with their transitions: all together, or else one by one. A state reaches a later section
+/// by way of the gains between them, and the product of those can leave the range though no sample does.
+pub fn tables(
+    sections: &[Section],
+    levels: u64,
+    precision: Precision,
+) -> Vec<(&[Section], Vec<f64>)> {
+    // What rounding loses of such a number is still in range.
+    let least = libm::exp2(precision.pick(-80.0, -900.0));
+    let mut products = sections[1..].iter().scan(1.0, |product: &mut f64, [b0, b1, b2, ..]| {
+        *product = product.min(1.0) * (b0.abs() + b1.abs() + b2.abs());
+        Some(*product)
+    });
+    let whole = table(sections, levels, precision);
+    if levels == 0 || (whole.iter().all(|x| x.is_finite()) && products.all(|gain| gain >= least)) {
+        return vec![(sections, whole)];
+    }
+    sections.chunks(1).map(|one| (one, table(one, levels, precision))).collect()
+}
+
 /// The transitions of [`Recursive`], for so many levels.
-pub fn table(sections: &[Section], levels: u64, precision: Precision) -> Vec<f64> {
+fn table(sections: &[Section], levels: u64, precision: Precision) -> Vec<f64> {
     let (mut transition, mut numbers) = (Transition::of_one_sample(sections), Vec::new());
     for level in 0..levels {
         transition = transition.power(if level == 0 { Recursive::CHUNK } else { Recursive::FAN });

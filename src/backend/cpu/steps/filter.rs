@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use num_complex::Complex;
 
+use super::shrunk::{SHRINK, all_finite, best};
 use super::{PlainFloat, share};
 use crate::backend::cpu::simd::Simd;
 use crate::ir::{Filter, Step};
@@ -21,8 +22,6 @@ pub(super) const STRIP: usize = 32;
 const SHORT: usize = 64;
 /// Real samples of short rows that lie side by side.
 const LANES: usize = 3 * STRIP;
-/// Products that are this much smaller add up without overflow.
-const SHRINK: f64 = 1.0 / (1u128 << 64) as f64;
 
 pub(super) fn run<T: PlainFloat>(
     simd: Simd,
@@ -113,11 +112,7 @@ impl<T: PlainFloat> Rows<'_, T> {
         }
         let mut shrunk = output.to_vec();
         filter(Self { scale: T::of(SHRINK), ..self }, &mut shrunk);
-        for (y, shrunk) in output.iter_mut().zip(shrunk) {
-            if !y.is_finite() && !shrunk.is_nan() {
-                *y = shrunk / T::of(SHRINK);
-            }
-        }
+        output.iter_mut().zip(shrunk).for_each(|(y, shrunk)| *y = best(*y, shrunk));
     }
 
     /// All outputs of short rows, with the rows side by side in the loops.
@@ -244,11 +239,6 @@ fn copy_strided<T: PlainFloat>(parts: usize, from: (&[T], usize), to: (&mut [T],
         1 => copy(from.0, from.1, to.0, to.1),
         _ => copy(from.0.as_chunks::<2>().0, from.1, to.0.as_chunks_mut().0, to.1),
     }
-}
-
-fn all_finite<T: PlainFloat>(numbers: &[T]) -> bool {
-    // With no early exit, it vectorises.
-    numbers.iter().fold(true, |all, x| all & x.is_finite())
 }
 
 fn element<T: PlainFloat>(reals: &[T], parts: usize, index: usize) -> Complex<T> {

@@ -103,6 +103,9 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         let copy = step.len as usize / 2 + 1;
         let rows = rows_per_piece(step.len as usize);
         let space = match &self {
+            Self::Complex(plan) if matches!(step.to, Layout::Power { .. }) => {
+                rows * plan.len() + plan.get_inplace_scratch_len()
+            }
             Self::Complex(plan) if step.to != Layout::Complex => {
                 plan.len() + plan.get_inplace_scratch_len()
             }
@@ -114,15 +117,48 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         let routine: StepFn = Box::new(move |inputs, output, scratch| {
             let spaces = Mutex::new(cast_slice_mut(scratch).chunks_mut(space));
             let (input, output): (&[T], &mut [T]) = (cast_slice(inputs[0]), cast_slice_mut(output));
-            let work = output.len().saturating_mul(step.len.ilog2() as usize + 1);
-            let pieces = input.chunks(rows * step.from.reals(step.len) as usize);
+            let summed = step.to.summed() as usize;
+            let work = (output.len() * summed).saturating_mul(step.len.ilog2() as usize + 1);
+            let pieces = input.chunks(rows * summed * step.from.reals(step.len) as usize);
             let pieces = pieces.zip(output.chunks_mut(rows * step.to.reals(step.len) as usize));
             share(pieces.len(), pieces, work, |pieces| {
                 let Some(space) = spaces.lock().next() else { return };
-                pieces.for_each(|(input, output)| self.transform(simd, step, input, output, space));
+                pieces.for_each(|(input, output)| match step.to {
+                    Layout::Power { .. } => self.sum_powers(simd, step, input, output, space),
+                    _ => self.transform(simd, step, input, output, space),
+                });
             });
         });
         (routine, threads * space as u64 * size_of::<Complex<T>>() as u64)
+    }
+
+    /// A few spectra at a time lie at the start of `space`.
+    fn sum_powers(
+        &self,
+        simd: Simd,
+        step: Fourier,
+        input: &[T],
+        sums: &mut [T],
+        space: &mut [Complex<T>],
+    ) {
+        let (len, summed) = (step.len as usize, step.to.summed() as usize);
+        let (count, plain) = (rows_per_piece(len), Fourier { to: Layout::Complex, ..step });
+        let (spectra, space) = space.split_at_mut(count * len);
+        sums.fill(T::zero());
+        for (first, rows) in (0..).step_by(count).zip(input.chunks(2 * count * len)) {
+            let spectra = &mut spectra[..rows.len() / 2];
+            self.transform(simd, plain, rows, cast_slice_mut(spectra), space);
+            simd.light().run(
+                #[inline(always)]
+                |_| {
+                    for (row, bins) in (first..).zip(spectra.chunks(len)) {
+                        for (sum, bin) in sums[row / summed * len..].iter_mut().zip(bins) {
+                            *sum = *sum + bin.norm_sqr();
+                        }
+                    }
+                },
+            );
+        }
     }
 
     /// Transforms whole rows. Those with a huge number are done again, shrunk so that no sum overflows.

@@ -11,6 +11,7 @@ mod product;
 mod radix;
 mod scan;
 mod select;
+mod shrunk;
 mod signal;
 mod sort;
 mod transpose;

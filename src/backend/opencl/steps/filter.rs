@@ -54,7 +54,8 @@ impl FilterPass {
             ("RUN", &RUN),
             ("CHUNK", &chunk),
             ("SHORT_ROWS", &u8::from(sharing == Sharing::ShortRows)),
-        ]) + kernel_file!("steps/filter")
+        ]) + kernel_file!("steps/shrunk")
+            + kernel_file!("steps/filter")
     }
 }
 

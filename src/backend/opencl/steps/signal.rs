@@ -46,13 +46,14 @@ pub struct SignalPass {
 impl SignalPass {
     pub fn source(self) -> String {
         let number = definitions(&[("number", &type_name(self.element))]);
+        let sums = number.clone() + "#define result number\n" + kernel_file!("steps/shrunk");
         match self.kind {
-            Kind::Polyphase => number + kernel_file!("steps/polyphase"),
+            Kind::Polyphase => sums + kernel_file!("steps/polyphase"),
             Kind::Image { patch } => {
                 let cols = self.items.min(TILE_COLS);
                 let sizes = definitions(&[("RUN", &RUN), ("TILE_COLS", &cols), ("PATCH", &patch)]);
                 let one = flags(&[("ONE_PATCH", patch != REPEATED_PATCH)]);
-                number + &sizes + &one + kernel_file!("steps/image")
+                sums + &sizes + &one + kernel_file!("steps/image")
             }
             Kind::Recursive { sections, phase } => {
                 let sizes = definitions(&[

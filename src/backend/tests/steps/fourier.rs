@@ -1,10 +1,11 @@
-//! Transforms that go on to a second step in one kernel. `tests/signal` has those that do not.
+//! Transforms that go on to a second step in one kernel, or to a sum. `tests/signal` has the others.
 
 use std::f64::consts::TAU;
 
 use num_complex::Complex64 as C;
 
 use super::super::{Given, Rig, Sort, bits, decode, devices, leaf, storing};
+use super::few_rigs;
 use crate::backend::Datum;
 use crate::ir::Precision::{self, Double, Single};
 use crate::ir::{
@@ -122,4 +123,45 @@ fn so_it_has_with_every_way_through_local_memory() {
             }
         }
     }
+}
+
+/// Seven rows in threes leave one over. Each is a tone, and one is so loud that it must be shrunk.
+fn check_sums_of_powers(precision: Precision, len: usize) {
+    let (rows, to) = (7, Layout::Power { summed: 3 });
+    let kind =
+        StepKind::Fourier(Fourier { len: len as u64, inverse: false, from: Layout::Complex, to });
+    let step = Step { kind, element: Element::complex(precision), rows, cols: len as u64 };
+    let loud = 2f64.powi(precision.pick(100, 1000));
+    let tones = [(1, 1.0), (4, 2.0), (1, 3.0), (0, 1.0), (2, loud), (3, 1.0), (len - 1, 5.0)];
+    let tone = |(bin, size): (usize, f64)| {
+        (0..len).map(move |n| C::from_polar(size, TAU * (n * bin % len) as f64 / len as f64))
+    };
+    let x = Vec::from_iter(tones.into_iter().flat_map(tone).flat_map(|z| [z.re, z.im]));
+    let mut expected = vec![0.0; 3 * len];
+    for (row, (bin, size)) in tones.into_iter().enumerate() {
+        expected[row / 3 * len + bin] += size * size;
+    }
+    for rig in few_rigs() {
+        let operand = vec![Statement::Leaf(leaf(LeafKind::Load, step.element))];
+        let found = decode(precision, &rig.step_on(vec![rig.upload(precision, &x)], operand, step));
+        assert_eq!(found[len + 2], f64::INFINITY, "{}: {step:?}", rig.name);
+        for at in (0..len).chain(2 * len..3 * len) {
+            let error = found[at] / (len * len) as f64 - expected[at];
+            assert!(error.abs() < precision.pick(1e-4, 1e-12), "{}: {step:?} at {at}", rig.name);
+        }
+    }
+}
+
+#[test]
+fn powers_are_summed_over_rows() {
+    check_sums_of_powers(Single, 90);
+}
+
+#[test]
+#[ignore = "it compiles a dozen large kernels"]
+fn so_they_are_with_chirps_and_several_passes() {
+    for len in [5, 17, 1024, 16384, 40_000, 10_007] {
+        check_sums_of_powers(Single, len);
+    }
+    check_sums_of_powers(Double, 4096);
 }

@@ -2,6 +2,7 @@
 
 use crate::backend::cpu::simd::Simd;
 use crate::backend::cpu::steps::filter::{STRIP, correlate};
+use crate::backend::cpu::steps::shrunk::{all_finite, sum_in_turn};
 use crate::backend::cpu::steps::{PlainFloat, rows_per_piece, share};
 use crate::ir::{ImageFilter, Step};
 
@@ -23,6 +24,17 @@ pub(super) fn run<T: PlainFloat>(
     let reach = (tap_cols - 1) * parts;
     let weights: Vec<T> = taps.chunks(tap_cols).flat_map(|row| row.iter().rev()).copied().collect();
 
+    // Those of one output, without the zeros round the image, which an infinite tap makes NaN.
+    let terms = |lowest: usize, col: usize| {
+        let rows = (0..=lowest).rev().zip(taps.chunks(tap_cols));
+        rows.filter(move |&(row, _)| row < step.rows as usize).flat_map(move |(row, taps)| {
+            let meeting = taps.iter().zip((0..=col).rev().step_by(parts));
+            meeting
+                .filter(move |&(_, at)| at < pitch)
+                .map(move |(&tap, at)| (tap, image[row * pitch + at]))
+        })
+    };
+
     let (height, work) = (rows_per_piece(width), output.len().saturating_mul(taps.len() + 8) / 2);
     let pieces = output.chunks_mut(height * width).enumerate();
     share(pieces.len(), pieces, work, |pieces| {
@@ -41,6 +53,11 @@ pub(super) fn run<T: PlainFloat>(
                     );
                 }
                 outputs.copy_from_slice(&sums[..outputs.len()]);
+                if !all_finite(outputs) {
+                    for (col, y) in (start..).zip(outputs).filter(|(_, y)| !y.is_finite()) {
+                        *y = sum_in_turn(terms(lowest, col));
+                    }
+                }
             }
         }
     });

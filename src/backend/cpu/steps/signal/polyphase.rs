@@ -2,6 +2,7 @@
 
 use std::array;
 
+use crate::backend::cpu::steps::shrunk::{all_finite, sum_in_turn};
 use crate::backend::cpu::steps::{PlainFloat, share};
 use crate::ir::{Polyphase, Step};
 
@@ -31,7 +32,12 @@ pub(super) fn run<T: PlainFloat, const PARTS: usize>(
                 let samples =
                     &row[(newest + 1).saturating_sub(taps).min(cols)..cols.min(newest + 1)];
                 let skipped = taps.saturating_sub(newest + 1);
-                *y = dot(&phases[phase * taps + skipped..][..samples.len()], samples);
+                let weights = &phases[phase * taps + skipped..][..samples.len()];
+                *y = dot(weights, samples);
+                if !all_finite(y) {
+                    let part = |n: usize| weights.iter().zip(samples).map(move |(&w, x)| (w, x[n]));
+                    *y = array::from_fn(|n| sum_in_turn(part(n)));
+                }
                 (newest, phase) = (newest + whole, phase + rest);
                 if phase >= up as usize {
                     (newest, phase) = (newest + 1, phase - up as usize);

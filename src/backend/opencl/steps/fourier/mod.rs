@@ -47,7 +47,7 @@ pub struct FourierPass {
     /// Whether it is the second, and so shrinks what the first has not.
     evens_out: bool,
     from: Layout,
-    /// How many points it drops is an argument.
+    /// How many points it drops, or how many rows it sums, is an argument.
     to: Discriminant<Layout>,
     /// Whether it multiplies by one of the tables of Bluestein's algorithm.
     chirp: bool,
@@ -76,21 +76,27 @@ impl FourierPass {
     /// factors early, and too few groups then fit a unit.
     pub fn registers(self) -> u64 {
         let points = self.shape.run() * Element::complex(self.precision).bytes() / 4;
+        let sums = if self.sums_powers() { points / 2 } else { 0 };
         // Two groups share a unit if they can.
         let groups = if self.items() > 256 { 1 } else { 2 };
         let most = NVIDIA_REGISTERS / (groups * self.items().max(256).next_multiple_of(128));
-        (2 * points + SPARE_REGISTERS).clamp(64, most / 8 * 8)
+        (2 * points + sums + SPARE_REGISTERS).clamp(64, most / 8 * 8)
     }
 
-    /// For `rows` rows of `size` points.
-    fn groups(self, rows: u64, size: u64) -> Groups {
+    fn sums_powers(self) -> bool {
+        self.to == discriminant(&Layout::Power { summed: 0 })
+    }
+
+    /// For `rows` rows of `size` points, of which a line takes `summed` in turn.
+    fn groups(self, rows: u64, size: u64, summed: u64) -> Groups {
+        let rows = rows.div_ceil(summed);
         let (points, lines) = (u64::from(self.shape.points), u64::from(self.shape.lines));
         let count = match (size >> u32::from(self.paired)) / points {
             1 => rows.div_ceil(lines),
             columns => rows * columns.div_ceil(lines),
         };
         let moving = 2 * Element::complex(self.precision).bytes() * WORK_PER_BYTE;
-        Groups { count, work: lines * points * (moving + 10 * u64::from(points.ilog2())) }
+        Groups { count, work: summed * lines * points * (moving + 10 * u64::from(points.ilog2())) }
     }
 
     pub fn source(self) -> String {
@@ -99,6 +105,7 @@ impl FourierPass {
             ("POINTS", &points),
             ("LINES", &lines),
             ("LANES", &lanes),
+            ("HELD", &self.shape.run()),
             ("PITCH", &pitch),
             ("word", &if exchange == Exchange::AtOnce { "real2" } else { "real" }),
             ("FIRST", &self.first),
@@ -111,6 +118,7 @@ impl FourierPass {
             ("FROM_HALF", &(self.from == Layout::Half)),
             ("TO_HALF", &(self.to == discriminant(&Layout::Half))),
             ("TO_PARTS", &(self.to == discriminant(&Layout::Parts { dropped: 0 }))),
+            ("TO_POWER", &u8::from(self.sums_powers())),
             ("CHIRP", &self.chirp),
             ("PAIRED", &self.paired),
             ("GREATEST", &self.precision.pick("FLT_MAX", "DBL_MAX")),
@@ -236,7 +244,7 @@ impl TransformPlan {
         let dropped = if let Layout::Parts { dropped } = last { dropped.into() } else { 0 };
         let row_bytes = size * Element::complex(precision).bytes();
         let batch = if launches.len() > 1 { (BATCH_BYTES / row_bytes).max(1) } else { step.rows };
-        let batch = batch.min(step.rows);
+        let batch = batch.next_multiple_of(last.summed()).min(step.rows);
         let scratch = (1..launches.len().min(3)).map(|_| script.scratch(batch * row_bytes));
         let scratch: Vec<_> = scratch.collect();
         // One for the row, and one for each line of the first pass. A single pass marks nothing.
@@ -252,20 +260,21 @@ impl TransformPlan {
             let (rows, stamp) = (batch.min(step.rows - top), RandomState::new().hash_one(top));
             let mut from = Side { space: Space::Unused, row: top, len: fourier.len };
             for (index, &(pass, done, twiddles)) in launches.iter().enumerate() {
+                let summed = if pass.ends { last.summed() } else { 1 };
                 let to = match pass.ends {
-                    true => Side { space: Space::Unused, row: top, len: fourier.len },
+                    true => Side { space: Space::Unused, row: top / summed, len: fourier.len },
                     false => Side { space: scratch[index % 2], row: 0, len: size },
                 };
                 let buffers = [from.space, to.space, Space::Tables, marks];
                 let numbers = [
                     &[from.row, to.row, rows, size, done, from.len, to.len][..],
-                    &[dropped, inverses, stamp, marks_per_row, twiddles],
+                    &[dropped, summed, inverses, stamp, marks_per_row, twiddles],
                     &[tables.coarse, tables.fine, tables.fine_bits],
                     &[tables.chirp, tables.spectrum, tables.untangling],
                 ];
                 script.call(
                     Pass::Fourier(pass),
-                    pass.groups(rows, size),
+                    pass.groups(rows, size, summed),
                     &buffers,
                     &numbers.concat(),
                 );

@@ -6,8 +6,9 @@ use super::{FourierPass, Sequel};
 
 /// The body of the macro `STAGES`.
 pub fn source(pass: FourierPass) -> String {
-    let mut stages =
-        Stages { code: Butterflies::new(pass.precision), pass, who: "reader", has_shared: false };
+    // A pass that sums goes through its stages again for each row.
+    let (code, has_shared) = (Butterflies::new(pass.precision), pass.sums_powers());
+    let mut stages = Stages { code, pass, who: "reader", has_shared };
     stages.write();
     stages.code.text
 }
@@ -76,14 +77,27 @@ impl Stages {
         if self.pass.paired {
             self.untangle(&mut points);
         }
-        for point in points {
-            self.code.line(format_args!(
-                "{}OUTPUT({}, {});",
-                point.guard,
-                point.place(),
-                point.value
-            ));
+        if self.pass.sums_powers() {
+            self.sum_powers(&points);
+        } else {
+            points.iter().for_each(|point| self.output(point, &point.value));
         }
+    }
+
+    fn output(&mut self, point: &Point, value: &str) {
+        self.code.line(format_args!("{}OUTPUT({}, {value});", point.guard, point.place()));
+    }
+
+    fn sum_powers(&mut self, points: &[Point]) {
+        self.code.line(format_args!("if (ROW_EXISTS) {{"));
+        for (n, point) in points.iter().enumerate() {
+            self.code.line(format_args!("ADD_POWER({n}, {});", point.value));
+        }
+        self.code.line(format_args!("}} if (IS_LAST_TERM) {{"));
+        for (n, point) in points.iter().enumerate() {
+            self.output(point, &format!("POWER({n})"));
+        }
+        self.code.line(format_args!("}}"));
     }
 
     fn map(&mut self, points: &mut [Point], value: impl Fn(&Point) -> String) {
