@@ -52,6 +52,12 @@ def _blurred(xp: Any, image: Any, kernel: Any) -> Any:
     return xp.conv2d(image[None, None], kernel.flip(0, 1)[None, None], padding="same")
 
 
+def _cosines(_: Any, x: Any) -> Any:
+    import cupyx.scipy.fft
+
+    return cupyx.scipy.fft.dct(x, norm="ortho")
+
+
 def _cupy_signal() -> Any:
     import cupyx.scipy.signal
 
@@ -96,6 +102,10 @@ def on_a_gpu() -> None:
         others = [*peers.entries(names, _blurred, image, kernel), peers.copy_limit(2 * x.nbytes)]
         ours = _ours("Convolve2D", image, kernel, SAME)
         row(f"Convolve2D, {side} x {side}, 8192 x 8192", ours, others, Goal(2, names), *goals)
+
+    for rows in image, x.reshape(-1, 8):
+        others = peers.entries((CUPY,), _cosines, rows)
+        row(f"DCT, {len(rows)} x {rows.shape[1]}", _ours("DCT", rows), others)
 
     for channels in 1, 1024:
         data = x.reshape(channels, -1), SECTIONS
@@ -150,4 +160,7 @@ def on_a_cpu() -> None:
         147,
     )
     row("Hilbert, 2048 x 2048", _ours("Hilbert", image), signal.hilbert, image)
-    row("DCT, 2048 x 2048", _ours("DCT", image), fft.dct, image, norm="ortho")
+    for rows in image, x.reshape(-1, 8):
+        for name, peer in ("DCT", fft.dct), ("IDCT", fft.idct):
+            work = f"{name}, {len(rows)} x {rows.shape[1]}"
+            row(work, _ours(name, rows), peer, rows, norm="ortho")

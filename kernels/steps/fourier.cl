@@ -11,9 +11,9 @@
 //
 // Given: POINTS; LINES per work-group; LANES, the work items per line; HELD, the most points of an item;
 // PITCH, and the type `word`; the flags FIRST and LAST for a pass of a transform, STARTS and ENDS for one
-// that has the step's input or output, and EVENS_OUT for the second; FROM_REAL, FROM_HALF, TO_HALF,
-// TO_PARTS and TO_POWER for the layouts; CHIRP for Bluestein's algorithm, which is two transforms; PAIRED,
-// where a point is two neighbours of a real row; SEQUEL; GREATEST; and STAGES.
+// that has the step's input or output, and EVENS_OUT for the second; FROM_ and TO_ with the name of a
+// `Layout`, where FROM_REAL also holds for a folded row; CHIRP for Bluestein's algorithm, which is two
+// transforms; PAIRED, where a point is two neighbours of a real row; SEQUEL; GREATEST; and STAGES.
 
 #define WHOLE (FIRST && LAST)
 
@@ -23,13 +23,27 @@ enum { NO_SEQUEL, THEN_CHIRP, THEN_TRANSFORM, THEN_TRANSPOSE };
 // No sum grows by more than its inverse.
 #define SHRINK 0x1p-40f
 
+// The tables start with the scale of an inverse and its negative. A cosine transform's factors follow.
+#define INVERSE_SCALE tables[0]
+#define COSINE_FACTOR(bin) tables[1 + (bin)]
+
+// Where number `at` of a folded row lies.
+INLINE uint unfolded(uint at, uint len) { return 2 * at < len ? 2 * at : 2 * (len - at) - 1; }
+
 // Number `at` of a row of `len`.
-INLINE real2 fetch(HOOK_PARAMETERS, global const real2 *in, ulong row, uint at, uint len) {
+INLINE real2 fetch(HOOK_PARAMETERS, global const real2 *in, global const real2 *tables, ulong row,
+                   uint at, uint len) {
     if (!STARTS) return (in + row * len)[at];
     if (CHIRP && at >= len) return (real2)0;
+    if (FROM_FOLDED) at = unfolded(at, len);
     Run cell = FROM_HALF ? cell_of(row, min(at, len - at), len / 2 + 1) : cell_of(row, at, len);
     real2 value = read_operand(HOOKS, cell);
     if (FROM_HALF) value.y = at == 0 || 2 * at == len ? 0 : 2 * at > len ? -value.y : value.y;
+    if (FROM_COSINE) {
+        real mirror = read_operand(HOOKS, cell_of(row, at ? len - at : 0, len)).x;
+        real2 factor = conjugate(COSINE_FACTOR(at));
+        value = at ? times(factor / 2, (real2)(value.x, -mirror)) : factor * value.x;
+    }
     return value;
 }
 
@@ -37,11 +51,14 @@ INLINE real add_power(real sum, real2 bin) { return sum + fma(bin.x, bin.x, bin.
 
 // There are `rows` in all.
 INLINE void store(HOOK_PARAMETERS, global real2 *out, ulong row, ulong rows, uint at, uint len,
-                  uint dropped, real2 value, real2 scale, global const real2 *factors) {
+                  uint dropped, real2 value, real2 scale, global const real2 *tables,
+                  global const real2 *factors) {
     if ((CHIRP && ENDS && at >= len) || (TO_HALF && at > len / 2) || (TO_PARTS && at < dropped)) return;
     if (CHIRP && LAST && !TO_POWER) {
         value = ENDS ? times(conjugate(value), factors[at]) : conjugate(times(value, factors[at]));
     }
+    if (TO_COSINE) value = times(value, COSINE_FACTOR(at));
+    if (TO_FOLDED) at = unfolded(at, len);
     if (ENDS && !TO_POWER) value *= scale;
     if (TO_HALF && (at == 0 || 2 * at == len)) value.y = 0;
     Run cell = cell_of(row, at, TO_HALF ? len / 2 + 1 : len);
@@ -85,7 +102,7 @@ INLINE void vote(local int *votes, role who, bool holds) {
 // What STAGES is written in. The first stage reads memory as `reader`; the rest work as `writer`.
 // The kernel's first `transform` has the number 0, and a sequel 1.
 #define IN_ROW_AT(point) (from + (point) * columns)
-#define FETCH_AT(at) fetch(HOOKS, in, in_row + row, at, in_len)
+#define FETCH_AT(at) fetch(HOOKS, in, tables, in_row + row, at, in_len)
 #define FETCH(point) \
     (PAIRED ? (real2)(FETCH_AT(2 * (point)).x, FETCH_AT(2 * (point) + 1).x) : FETCH_AT(IN_ROW_AT(point)))
 #define EVEN_OUT(point) (marks[1 + IN_ROW_AT(point) / spacing] == stamp ? 1 : SHRINK)
@@ -95,7 +112,7 @@ INLINE void vote(local int *votes, role who, bool holds) {
     if (!IS_REAL(transform)) largest = fmax(largest, fabs(value.y))
 // An inverse transform is a forward one between two conjugations.
 #define IS_INVERSE(transform) (inverse >> transform & 1)
-#define OUT_SCALE(transform) (IS_INVERSE(transform) ? tables[0] : (real2)1) * (shrunk ? 1 / SHRINK : 1)
+#define OUT_SCALE(transform) (IS_INVERSE(transform) ? INVERSE_SCALE : (real2)1) * (shrunk ? 1 / SHRINK : 1)
 #define CHOOSE_SCALE(transform)                                                    \
     vote(votes[transform], reader, largest > GREATEST * SHRINK);                   \
     shrunk = votes[transform][reader.line];                                        \
@@ -116,7 +133,7 @@ INLINE void vote(local int *votes, role who, bool holds) {
 #define LOAD_AFRESH AFRESH(twiddles), AFRESH(factors)
 #define OUTPUT(point, value)                                                              \
     if (live) store(HOOKS, out, out_row + own_row, rows, to + (point) * spacing, out_len, \
-                    dropped, value, out_scale, factors)
+                    dropped, value, out_scale, tables, factors)
 // The last chirp of Bluestein's algorithm is left out, as it changes no modulus.
 #define ADD_POWER(n, value) powers[n] = add_power(powers[n], value * out_scale)
 #define POWER(n) (real2)(powers[n], 0)
@@ -129,7 +146,7 @@ INLINE void vote(local int *votes, role who, bool holds) {
 #define LAST_BIN(first) \
     if (writer.lane == 0) { OUTPUT(POINTS, (real2)(first.x - first.y, 0)); }
 
-// It takes `rows` rows, from `in_row` and to `out_row` on. The tables start with (1 / n, -1 / n).
+// It takes `rows` rows, from `in_row` and to `out_row` on.
 KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
             global real2 *restrict out, global const real2 *restrict tables,
             global ulong *restrict all_marks, ulong in_row, ulong out_row, ulong rows, ulong size,
@@ -162,7 +179,7 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
     uint term = 0;
 #if TO_POWER
     real powers[HELD] = {0};
-    for (; term < terms; term++)
+    for (; term < terms; term++, AFRESH(twiddles))
 #endif
     {
         ulong row = min(first_row + term, rows - 1);

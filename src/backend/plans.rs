@@ -1,10 +1,12 @@
 //! The most recent plans for Fourier transforms, which are slow to make and may be large.
 
+use std::f64::consts::FRAC_PI_2;
 use std::hash::Hash;
 use std::hint::black_box;
 use std::sync::Arc;
 
 use lru::LruCache;
+use num_complex::Complex64;
 use parking_lot::Mutex;
 
 use super::Device;
@@ -20,6 +22,12 @@ pub(super) fn ensure_room_to_plan(device: &Device, bytes: u64) -> Result<()> {
         device.trim();
         probe()
     })
+}
+
+/// For bin `k` of [`Layout::Cosine`](crate::ir::Layout): it turns back by half a sample, and scales.
+pub(super) fn cosine_factor(k: u64, len: u64) -> Complex64 {
+    let (sin, cos) = libm::sincos(FRAC_PI_2 * (k as f64 / len as f64));
+    Complex64::new(cos, -sin) * (if k == 0 { 1.0 } else { 2.0 } / len as f64).sqrt()
 }
 
 pub(super) struct Plans<K, P>(Mutex<LruCache<K, (Arc<P>, u64)>>);

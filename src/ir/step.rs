@@ -98,6 +98,10 @@ impl Fourier {
     /// The most points of one butterfly on an OpenCL device.
     pub const MOST_RADIX: u32 = 16;
 
+    pub fn is_cosine(self) -> bool {
+        [self.from, self.to].contains(&Layout::Cosine)
+    }
+
     /// Whether butterflies alone can transform this many points.
     pub fn is_smooth(len: u64) -> bool {
         u32::try_from(len).is_ok_and(|len| Self::small_primes(len).iter().product::<u32>() == len)
@@ -123,6 +127,11 @@ pub enum Layout {
     Real,
     /// The first `len / 2 + 1` of a real signal's spectrum. The other side is [`Layout::Real`].
     Half,
+    /// Real numbers, which are taken in another order: those at even places, then the others backwards.
+    Folded,
+    /// The orthonormal cosine transform of type II of a [`Layout::Folded`] row, which is the other side.
+    /// Number `k` is the real part of bin `k` times `cosine_factor` (Makhoul, 1980).
+    Cosine,
     /// Only for a result: the real parts of all but the first `dropped`, and then their imaginary parts.
     Parts {
         dropped: u32,

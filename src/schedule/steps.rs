@@ -34,11 +34,12 @@ pub fn can_follow(capabilities: Capabilities, step: Step, next: Step) -> bool {
         return false;
     };
     let bytes = match (to, next.kind) {
-        (_, StepKind::Fourier(Fourier { to: Layout::Power { .. }, .. })) => return false,
+        (Layout::Parts { .. } | Layout::Power { .. }, _)
+        | (_, StepKind::Fourier(Fourier { to: Layout::Power { .. }, .. })) => return false,
         (Layout::Complex, StepKind::Fourier(Fourier { from: Layout::Complex, .. })) => {
             Element::complex(precision).bytes()
         }
-        (Layout::Complex | Layout::Real | Layout::Half, StepKind::Transpose) => TRANSPOSED_BYTES,
+        (_, StepKind::Transpose) => TRANSPOSED_BYTES,
         _ => return false,
     };
     ([next.rows, next.cols], next.element.precision) == (step.output_shape(), precision)

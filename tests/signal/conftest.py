@@ -2,7 +2,9 @@
 
 import pytest
 from matrices import WORST
-from objects import Failure
+from objects import Failure, export
+
+FUSION_ON, FUSION_ALWAYS = 1, 2
 
 
 def pytest_addoption(parser):
@@ -24,6 +26,14 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("beyond_brief")]
         first = {item.function: item for item in reversed(items)}
         items[:] = [item for item in items if first[item.function] is item]
+
+
+@pytest.fixture
+def fused():
+    """For a test that counts launches or bytes. Those before it may have spent the compile budget."""
+    export("Clv_SetFusion", FUSION_ALWAYS)
+    yield
+    export("Clv_SetFusion", FUSION_ON)
 
 
 @pytest.hookimpl(wrapper=True)

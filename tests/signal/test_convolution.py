@@ -76,6 +76,7 @@ def test_no_row_reaches_another(shape):
         ("Convolve2D", (2, 2000), (1100, 1)),
     ],
 )
+@pytest.mark.usefixtures("fused")
 def test_taps_that_reach_no_output_take_no_memory(method, shape, taps):
     x, h = noise(shape, "f"), noise(taps, "f")
     y = empty(2)
@@ -84,6 +85,7 @@ def test_taps_that_reach_no_output_take_no_memory(method, shape, taps):
     assert_close(y.read(), oracle(widened(x), np.atleast_2d(widened(h)), "same", "fft"), "f")
 
 
+@pytest.mark.usefixtures("fused")
 def test_blocks_need_no_padding_to_a_power_of_two():
     x, h, blocks = (
         Object(noise((1 << 17) + 1, "f")),

@@ -150,6 +150,7 @@ def test_reductions_and_running_sums_are_exact(length, dtype):
     assert_same(result("CumSum_Vec", x), np.cumsum(x, dtype=dtype))
 
 
+@pytest.mark.usefixtures("fused")
 def test_a_chain_of_integers_and_floats_is_one_launch():
     k, x = Object(np.zeros(5000, I64)), Object(np.full(5000, 0.5, "f"))
     before = counter("launches")

@@ -59,6 +59,7 @@ def test_operands_are_transposed_and_conjugated(size, ops, dtype):
 @pytest.mark.beyond_brief
 @pytest.mark.parametrize("dtype", "fD")
 @pytest.mark.parametrize("size", [size for size in SIZES if min(size) > 0])
+@pytest.mark.usefixtures("fused")
 def test_pending_operands_are_read_in_place_with_the_same_bits(size, dtype):
     a, b = noise(size[:2], dtype), noise(size[1:], dtype)
     expected = product(a, b)

@@ -126,15 +126,14 @@ def test_the_distributions_pass_statistical_tests():
         assert abs(chi_square - (bins - 1)) < 4 * math.sqrt(2 * (bins - 1))
 
 
+@pytest.mark.usefixtures("fused")
 def test_an_option_is_priced_in_one_launch_that_stores_no_vector():
     length, sigma, price = 1 << 22, 0.2, c_double()
     paths = Object(np.zeros(0, "f")).call("Clv_Size", length, 0, 0)
     trim()
     launches, held = counter("launches"), counter("device_bytes")
-    export("Clv_SetFusion", 2)
     paths.call("RandGauss_Real_Real", -(sigma**2) / 2, sigma).call("Exp_All")
     paths.call("Sub_Real", 1.0).call("ThreshBottom_Real", 0.0).call("Mean_All", byref(price))
-    export("Clv_SetFusion", 1)
     assert counter("launches") == launches + 1
     assert counter("device_bytes") - held < length
     black_scholes = 2 * NormalDist().cdf(sigma / 2) - 1

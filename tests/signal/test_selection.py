@@ -101,6 +101,7 @@ def test_indices_are_checked_again_once_they_change():
         result("GatherByIndex_Vec_Vec", x, indices.call("Clv_SetInt", 7, 7))
 
 
+@pytest.mark.usefixtures("fused")
 def test_a_gather_of_known_indices_takes_no_wait_and_fuses():
     x, k = Object(noise(100, "f")), Object(np.zeros(9000, I64))
     before = counter("launches")

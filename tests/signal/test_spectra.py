@@ -59,6 +59,7 @@ def test_frames_are_the_whole_ones(dtype):
     assert empty(2).call("Frames_Vec_Int_Int", x, 1001, 1).read().shape == (0, 1001)
 
 
+@pytest.mark.usefixtures("fused")
 def test_frames_take_no_memory_as_an_operand():
     x = np.ones(1 << 16, "f")
     frames, before = empty(2).call("Frames_Vec_Int_Int", x, 256, 1), counter("device_bytes")
@@ -110,6 +111,7 @@ def test_the_mean_of_many_frames_whose_powers_are_at_the_top_of_the_range(dtype,
     assert_close(scaled(found, -2 * top), expected, real)
 
 
+@pytest.mark.usefixtures("fused")
 def test_a_spectrogram_is_one_launch_where_steps_fuse():
     x, y = Object(noise(3000, "f")), empty(2)
     x.call("Clv_Finish")
@@ -130,12 +132,25 @@ def test_the_analytic_signal(dtype, shape):
     assert_close(result("Hilbert_Vec", x), signal.hilbert(widened(x)), dtype.upper())
 
 
-@pytest.mark.beyond_brief
-@pytest.mark.parametrize(("dtype", "shape"), CASES)
+@pytest.mark.parametrize(
+    ("dtype", "shape"), [*CASES, ("f", (1500, 8)), ("d", (3, 40_000)), ("f", (2, 10_007))]
+)
 def test_cosine_transforms(dtype, shape):
     x = noise(shape, dtype)
     assert_close(result("DCT_Vec", x), fft.dct(widened(x), norm="ortho"), dtype)
     assert_close(result("IDCT_Vec", x), fft.idct(widened(x), norm="ortho"), dtype)
+
+
+@pytest.mark.beyond_brief
+@pytest.mark.usefixtures("fused")
+@pytest.mark.parametrize(("dtype", "shape"), [("f", (64, 100)), ("d", (15, 512))])
+def test_cosine_transforms_along_both_axes(dtype, shape):
+    x = noise(shape, dtype)
+    for name, oracle in ("DCT_Vec", fft.dctn), ("IDCT_Vec", fft.idctn):
+        y = Object(x)
+        for _ in shape:
+            y.call(name, y).call("Transp_Vec", y)
+        assert_close(y.read(), oracle(widened(x), norm="ortho"), dtype)
 
 
 @pytest.mark.parametrize(("dtype", "shape"), [("f", (16, 16)), *CASES])

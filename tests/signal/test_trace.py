@@ -31,6 +31,7 @@ def assert_nested(events):
             ends.append(start + length)
 
 
+@pytest.mark.usefixtures("fused")
 def test_a_job_from_upload_to_download(tmp_path):
     path, name = tmp_path / "trace.json", tmp_path / 'a "b\\ é.npy'
     Object.new("Vector")

@@ -134,6 +134,15 @@ impl Plane {
         self.fourier(len, true, [Layout::Half, Layout::Real])
     }
 
+    /// Of real rows, as is its inverse.
+    pub fn dct(&self) -> Result<Self> {
+        self.fourier(self.shape.cols, false, [Layout::Folded, Layout::Cosine])
+    }
+
+    pub fn idct(&self) -> Result<Self> {
+        self.fourier(self.shape.cols, true, [Layout::Cosine, Layout::Folded])
+    }
+
     fn layout(&self) -> Layout {
         if self.is_complex() { Layout::Complex } else { Layout::Real }
     }

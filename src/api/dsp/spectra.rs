@@ -51,9 +51,10 @@ pub fn with_hann(
     let energy: f64 = if len < 3 { 1.0 } else { 0.375 * len as f64 };
     let scale = rate_scale(rate)? / energy.sqrt();
     record(call, [x], |[x]| {
+        let densities = Densities::new(estimate, x, len, hop)?;
+        let scale = scale * densities.gain();
         let point = move |k| scale * Window::HANNING.at(k, len, Symmetry::Periodic);
-        let plan = densities(estimate, x, len, hop, |_, points| Ok(points))?;
-        Ok(plan.with(Coefficients(len, Box::new(point))))
+        Ok(densities.plan(|_, points| Ok(points)).with(Coefficients(len, Box::new(point))))
     })
 }
 
@@ -70,12 +71,14 @@ pub fn with_window(
         ensure_one_row(window).and(window.ensure_kind(false))?;
         let (device, len) = (x.device(), window.len());
         ensure!(len > 0, InvalidArgument, "{} is empty", window.part.label);
-        densities(estimate, x, len, hop, move |[_, window]: &[Plane; 2], _| {
+        let densities = Densities::new(estimate, x, len, hop)?;
+        let scale = scale * densities.gain();
+        Ok(densities.plan(move |[_, window]: &[Plane; 2], _| {
             let table =
                 Table { device, lines: Lines::new(Axis::Rows, 1, len), value: &window.value };
             let norm = table.statistic(Statistic::Norm(Norm::L2))?.view(len, Map::FIRST);
             window.map(&math::DIVIDE, [norm])?.map(&math::MUL, [window.constant(scale)])
-        })
+        }))
     })
 }
 
@@ -90,38 +93,105 @@ fn framed(x: View, len: u64, hop: u64) -> Result<Shape> {
     Ok(Shape { rows: x.len().checked_sub(len).map_or(0, |rest| rest / hop + 1), cols: len })
 }
 
-/// `window` gives one whose squares add up to 1 / the sample rate, so that no other scale is needed.
-fn densities<const N: usize>(
+/// An estimate from the frames of one signal.
+#[derive(Clone, Copy)]
+struct Densities {
     estimate: Estimate,
-    x: View,
-    len: u64,
+    device: &'static Device,
+    frames: Shape,
     hop: u64,
-    window: impl Fn(&[Plane; N], Plane) -> Result<Plane> + 'static,
-) -> Result<Plan<N>> {
-    let (frames, device, complex) = (framed(x, len, hop)?, x.device(), x.element().complex);
-    let bins = if complex { len } else { Layout::Half.cols(len) };
-    if estimate == Estimate::Spectrogram {
-        let make = move |operands: [Plane; N], coefficients| {
-            let window = window(&operands, coefficients)?;
-            let tapered = tapered(&Plane::frames(&operands[0].value, frames, hop), &window)?;
-            let power = tapered.spectrum()?.map(&math::POWER_SPECTRUM, [])?;
-            if complex {
-                return Ok(power);
-            }
-            let mirrored = Plane::new(power.in_cols(mirrored_bins(len)), power.shape);
-            power.map(&math::MUL, [mirrored.map(&math::ADD, [power.constant(1.0)])?.value])
-        };
-        return Ok(Plan::new(Shape { cols: bins, ..frames }, false, make).for_matrix());
+    complex: bool,
+}
+
+impl Densities {
+    fn new(estimate: Estimate, x: View, len: u64, hop: u64) -> Result<Self> {
+        let (frames, label, own) = (framed(x, len, hop)?, x.part.label, x.len());
+        let has_mean = estimate != Estimate::Welch || frames.rows > 0;
+        ensure!(has_mean, InvalidArgument, "{label}.Length = {own} is below a frame of {len}");
+        Ok(Self { estimate, device: x.device(), frames, hop, complex: x.element().complex })
     }
-    let (label, own) = (x.part.label, x.len());
-    ensure!(frames.rows > 0, InvalidArgument, "{label}.Length = {own} is below a frame of {len}");
-    Ok(Plan::new(Shape::row(bins), false, move |operands: [Plane; N], coefficients| {
-        let (stream, window) = (&operands[0].value, window(&operands, coefficients)?);
-        match complex {
-            true => mean_power(device, &Plane::frames(stream, frames, hop), &window, 1.0),
-            false => one_sided_mean(device, stream, frames, hop, &window),
+
+    /// The complex rows that Welch's method transforms. Two real frames go as the parts of one.
+    fn packed(self) -> Shape {
+        Shape { rows: self.frames.rows.div_ceil(if self.complex { 1 } else { 2 }), ..self.frames }
+    }
+
+    /// How many of their powers a transform adds up.
+    fn summed(self) -> u64 {
+        let Shape { rows, cols } = self.packed();
+        (rows.saturating_mul(cols) / SUMMED_POINTS).min(SUMMED_POINTS / cols).clamp(1, MOST_SUMMED)
+    }
+
+    /// A power of two for the window, with which a sum of powers is in range whenever each frame's are.
+    fn gain(self) -> f64 {
+        // A pair's power is up to 4 times that of a frame.
+        let growth = match self.estimate {
+            Estimate::Spectrogram => 1,
+            Estimate::Welch => self.summed() * if self.complex { 1 } else { 4 },
+        };
+        1.0 / f64::from(1 << growth.next_power_of_two().ilog2().div_ceil(2))
+    }
+
+    /// `window` gives one whose squares add up to 1 / the sample rate, times the [gain](Self::gain).
+    fn plan<const N: usize>(
+        self,
+        window: impl Fn(&[Plane; N], Plane) -> Result<Plane> + 'static,
+    ) -> Plan<N> {
+        let len = self.frames.cols;
+        let bins = if self.complex { len } else { Layout::Half.cols(len) };
+        let make = move |operands: [Plane; N], coefficients| {
+            let (stream, window) = (&operands[0].value, window(&operands, coefficients)?);
+            match self.estimate {
+                Estimate::Spectrogram => self.of_each_frame(stream, &window),
+                Estimate::Welch => self.mean(stream, &window),
+            }
+        };
+        match self.estimate {
+            Estimate::Spectrogram => {
+                Plan::new(Shape { cols: bins, ..self.frames }, false, make).for_matrix()
+            }
+            Estimate::Welch => Plan::new(Shape::row(bins), false, make),
         }
-    }))
+    }
+
+    fn of_each_frame(self, stream: &Value, window: &Plane) -> Result<Plane> {
+        let tapered = tapered(&Plane::frames(stream, self.frames, self.hop), window)?;
+        let power = tapered.spectrum()?.map(&math::POWER_SPECTRUM, [])?;
+        if self.complex {
+            return Ok(power);
+        }
+        let mirrored = Plane::new(power.in_cols(mirrored_bins(self.frames.cols)), power.shape);
+        power.map(&math::MUL, [mirrored.map(&math::ADD, [power.constant(1.0)])?.value])
+    }
+
+    fn mean(self, stream: &Value, window: &Plane) -> Result<Plane> {
+        let rows = match self.complex {
+            true => Plane::frames(stream, self.frames, self.hop),
+            false => self.pairs(stream)?,
+        };
+        let sums = tapered(&rows, window)?.fft_to_power(self.summed())?;
+        let Shape { rows: count, cols } = sums.shape;
+        let lines = Lines::new(Axis::Cols, count, cols);
+        let table = Table { device: self.device, lines, value: &sums.value };
+        let mean = Plane::new(table.statistic(Statistic::Mean)?, Shape::row(cols));
+        let mean = if self.complex { mean } else { one_sided(&mean)? };
+        let factor = count as f64 / (self.frames.rows as f64 * self.gain() * self.gain());
+        mean.map(&math::MUL, [mean.constant(factor)])
+    }
+
+    /// The earlier half of the real frames, with the later half as their imaginary parts.
+    fn pairs(self, stream: &Value) -> Result<Plane> {
+        let (Self { frames: Shape { rows, cols: len }, hop, .. }, pairs) = (self, self.packed());
+        let start = (rows - pairs.rows) * hop;
+        let later = stream.slice(Range { start, len: (pairs.rows - 1) * hop + len });
+        let mut later = Plane::frames(&later, pairs, hop);
+        if rows % 2 == 1 {
+            // The middle frame is among the earlier ones too.
+            let rest = Range { start: len, len: pairs.len() - len };
+            later = later.map(&math::MUL, [Value::within(pairs.len(), rest, later.precision())])?;
+        }
+        Plane::frames(stream, pairs, hop).map(&math::REAL_TO_CPLX, [later.value])
+    }
 }
 
 /// The bins of a real frame's spectrum that also stand for their negative frequencies.
@@ -133,49 +203,15 @@ fn tapered(frames: &Plane, window: &Plane) -> Result<Plane> {
     frames.map(&math::MUL, [frames.in_each_row(&window.value)])
 }
 
-/// Of complex frames under `gain` times the window.
-fn mean_power(device: &'static Device, frames: &Plane, window: &Plane, gain: f64) -> Result<Plane> {
-    let Shape { rows, cols } = frames.shape;
-    let summed = (rows * cols / SUMMED_POINTS).min(SUMMED_POINTS / cols).clamp(1, MOST_SUMMED);
-    // Shrunk by a power of two, a sum is in range whenever its terms are.
-    let shrink = 0.5_f64.powi(summed.next_power_of_two().ilog2().div_ceil(2) as i32);
-    let window = window.map(&math::MUL, [window.constant(gain * shrink)])?;
-    let sums = tapered(frames, &window)?.fft_to_power(summed)?;
-
-    let lines = Lines::new(Axis::Cols, sums.shape.rows, cols);
-    let mean = Table { device, lines, value: &sums.value }.statistic(Statistic::Mean)?;
-    let factor = sums.shape.rows as f64 / (rows as f64 * shrink * shrink);
-    Plane::new(mean, Shape::row(cols)).map(&math::MUL, [sums.constant(factor)])
-}
-
-/// Two real frames go as the parts of a complex one. Its powers at a frequency and at the negative of
-/// that add up to those of both frames.
-fn one_sided_mean(
-    device: &'static Device,
-    stream: &Value,
-    Shape { rows, cols: len }: Shape,
-    hop: u64,
-    window: &Plane,
-) -> Result<Plane> {
-    let pairs = Shape { rows: rows.div_ceil(2), cols: len };
-    let start = (rows - pairs.rows) * hop;
-    let later = stream.slice(Range { start, len: (pairs.rows - 1) * hop + len });
-    let mut later = Plane::frames(&later, pairs, hop);
-    if rows % 2 == 1 {
-        // The middle frame is among the earlier ones too.
-        let rest = Range { start: len, len: pairs.len() - len };
-        later = later.map(&math::MUL, [Value::within(pairs.len(), rest, later.precision())])?;
-    }
-    let packed = Plane::frames(stream, pairs, hop).map(&math::REAL_TO_CPLX, [later.value])?;
-    // Halved, a pair's power is in range whenever those of its frames are.
-    let mean = mean_power(device, &packed, window, 0.5)?;
-
+/// A pair's powers at a frequency and at the negative of that add up to those of both its frames.
+fn one_sided(powers: &Plane) -> Result<Plane> {
+    let len = powers.shape.cols;
     let (bins, count) = (Shape::row(Layout::Half.cols(len)), mirrored_bins(len).count() as u64);
-    let mut sum = mean.block([0, 0], bins);
-    if count > 0 {
-        let negative = mean.value.view(count, Map::Linear { offset: len as i64 - 1, stride: -1 });
-        let negative = Plane::new(negative, Shape::row(count)).among_zeros(bins.cols, 1, count)?;
-        sum = sum.map(&math::ADD, [negative])?;
+    let positive = powers.block([0, 0], bins);
+    if count == 0 {
+        return Ok(positive);
     }
-    sum.map(&math::MUL, [sum.constant(4.0 * pairs.rows as f64 / rows as f64)])
+    let negative = powers.value.view(count, Map::Linear { offset: len as i64 - 1, stride: -1 });
+    let negative = Plane::new(negative, Shape::row(count)).among_zeros(bins.cols, 1, count)?;
+    positive.map(&math::ADD, [negative])
 }

@@ -156,7 +156,8 @@ pub struct ReadyStep {
 pub struct Steps {
     context: &'static Context,
     compiler: &'static Compiler,
-    plans: Plans<(Limits, Precision, u64), TransformPlan>,
+    /// By length, and by whether they are for cosine transforms.
+    plans: Plans<(Limits, Precision, u64, bool), TransformPlan>,
     /// Falls if a kernel turns out to allow fewer work items than the device does.
     items: AtomicU64,
 }
@@ -211,10 +212,11 @@ impl Steps {
             | StepKind::Sweep
             | StepKind::Qr { .. } => algebra::write(&mut script, limits, traits, step),
             StepKind::Fourier(fourier) => {
-                let key @ (_, precision, len) = (limits, step.element.precision, fourier.len);
+                let key @ (_, precision, ..) =
+                    (limits, step.element.precision, fourier.len, fourier.is_cosine());
                 let Some(plan) = self.plans.get(&key) else {
                     return Compiled::Missing(Box::new(move || {
-                        let plan = TransformPlan::new(device, limits, precision, len)?;
+                        let plan = TransformPlan::new(device, limits, precision, fourier)?;
                         self.plans.insert(key, plan.bytes(), plan);
                         Ok(())
                     }));

@@ -76,11 +76,12 @@ impl FourierPass {
     /// factors early, and too few groups then fit a unit.
     pub fn registers(self) -> u64 {
         let points = self.shape.run() * Element::complex(self.precision).bytes() / 4;
-        let sums = if self.sums_powers() { points / 2 } else { 0 };
         // Two groups share a unit if they can.
         let groups = if self.items() > 256 { 1 } else { 2 };
         let most = NVIDIA_REGISTERS / (groups * self.items().max(256).next_multiple_of(128));
-        (2 * points + sums + SPARE_REGISTERS).clamp(64, most / 8 * 8)
+        // One that sums also keeps its sums, and what its hooks load for every row.
+        let copies = if self.sums_powers() { 4 } else { 2 };
+        (copies * points + SPARE_REGISTERS).clamp(64, most / 8 * 8)
     }
 
     fn sums_powers(self) -> bool {
@@ -114,8 +115,12 @@ impl FourierPass {
             ("ENDS", &self.ends),
             ("EVENS_OUT", &self.evens_out),
             ("SEQUEL", &(self.sequel as u8)),
-            ("FROM_REAL", &(self.from == Layout::Real)),
+            ("FROM_REAL", &matches!(self.from, Layout::Real | Layout::Folded)),
+            ("FROM_FOLDED", &(self.from == Layout::Folded)),
+            ("FROM_COSINE", &(self.from == Layout::Cosine)),
             ("FROM_HALF", &(self.from == Layout::Half)),
+            ("TO_FOLDED", &(self.to == discriminant(&Layout::Folded))),
+            ("TO_COSINE", &(self.to == discriminant(&Layout::Cosine))),
             ("TO_HALF", &(self.to == discriminant(&Layout::Half))),
             ("TO_PARTS", &(self.to == discriminant(&Layout::Parts { dropped: 0 }))),
             ("TO_POWER", &u8::from(self.sums_powers())),
@@ -134,7 +139,7 @@ struct Side {
     len: u64,
 }
 
-/// What every transform of one length and precision needs.
+/// What every Fourier transform, or every cosine transform, of one length and precision needs.
 pub struct TransformPlan {
     /// The length of the transforms that the passes make.
     size: u64,
@@ -149,16 +154,28 @@ pub struct TransformPlan {
 
 impl TransformPlan {
     /// Slow.
-    pub fn new(device: &Device, limits: Limits, precision: Precision, len: u64) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        limits: Limits,
+        precision: Precision,
+        fourier: Fourier,
+    ) -> Result<Self> {
+        let len = fourier.len;
         let size = if Fourier::is_smooth(len) { len } else { shape::chirp_size(len) };
+        let element = Element::complex(precision);
+        let factors = if fourier.is_cosine() { len } else { 0 };
         if size != len {
-            device.admit(size + len, Element::complex(precision))?;
-            ensure_room_to_plan(device, size * Tables::MOST_BYTES_PER_POINT)?;
+            device.admit(size + len + factors, element)?;
+            ensure_room_to_plan(device, (size + factors) * Tables::MOST_BYTES_PER_POINT)?;
+        } else if factors > 0 {
+            device.admit(factors, element)?;
+            // A table takes up to three times its size while it grows.
+            ensure_room_to_plan(device, 3 * factors * element.bytes())?;
         }
         let passes = shape::passes(size as u32, precision, limits);
         let is_single = (size, passes.len()) == (len, 1);
         let paired = is_single.then(|| shape::paired(len as u32, precision, limits)).flatten();
-        let tables = Tables::new(len, size, &passes, paired, precision);
+        let tables = Tables::new(fourier, size, &passes, paired, precision);
         Ok(Self { size, passes, paired, limits, tables, resident: Mutex::default() })
     }
 

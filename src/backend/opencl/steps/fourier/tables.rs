@@ -7,7 +7,8 @@ use num_complex::Complex64;
 use rustfft::FftDirection;
 
 use super::shape::PassShape;
-use crate::ir::{Element, Precision};
+use crate::backend::plans::cosine_factor;
+use crate::ir::{Element, Fourier, Precision};
 
 /// `exp(-2πi·turn / of)`. The angle is first folded, exactly, into an eighth of the circle.
 pub fn root(turn: u64, of: u64) -> Complex64 {
@@ -40,16 +41,21 @@ impl Tables {
     /// Those of Bluestein's algorithm take up to this much of the host's memory to make.
     pub const MOST_BYTES_PER_POINT: u64 = 6 * size_of::<Complex64>() as u64;
 
-    /// For `len` points, by `passes` over `size` points.
+    /// For `passes` over `size` points.
     pub fn new(
-        len: u64,
+        fourier: Fourier,
         size: u64,
         passes: &[PassShape],
         paired: Option<PassShape>,
         precision: Precision,
     ) -> Self {
-        let mut tables = Self::default();
-        tables.append(precision, [Complex64::new(1.0, -1.0) / len as f64]);
+        let (mut tables, len) = (Self::default(), fourier.len);
+        if fourier.is_cosine() {
+            tables.append(precision, [Complex64::new(1.0, -1.0)]);
+            tables.append(precision, (0..len).map(|k| cosine_factor(k, len)));
+        } else {
+            tables.append(precision, [Complex64::new(1.0, -1.0) / len as f64]);
+        }
         for pass in passes {
             let start = tables.append(precision, stage_twiddles(*pass));
             tables.twiddles.push(start);

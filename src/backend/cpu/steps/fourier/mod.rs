@@ -1,5 +1,7 @@
 //! Fourier transforms, by RustFFT and RealFFT.
 
+mod cosine;
+
 use std::any::Any;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use parking_lot::Mutex;
 use realfft::{ComplexToReal, RealToComplex};
 use rustfft::{Fft, FftDirection};
 
+use self::cosine::CosinePlan;
 use super::{PlainFloat, StepFn, rows_per_piece, share};
 use crate::backend::cpu::simd::Simd;
 use crate::backend::plans::{Plans, ensure_room_to_plan};
@@ -21,8 +24,8 @@ const SHRINK: f64 = 1.0 / (1u64 << 40) as f64;
 /// RealFFT takes one row a call, which costs more than it saves on shorter rows.
 const SHORTEST_REAL: u64 = 8;
 
-/// The precision, the length, whether it is the inverse, and whether the spectrum is halved.
-type FftKey = (Precision, u64, bool, bool);
+/// The precision, the length, and whether it is the inverse, its spectrum halved, or a cosine transform.
+type FftKey = (Precision, u64, [bool; 3]);
 
 #[derive(Default)]
 pub struct Transforms(Arc<Plans<FftKey, Box<dyn Any + Send + Sync>>>);
@@ -34,10 +37,11 @@ pub(super) enum FftPlan<T> {
     Widened(Arc<dyn Fft<T>>),
     FromReal(Arc<dyn RealToComplex<T>>),
     ToReal(Arc<dyn ComplexToReal<T>>),
+    Cosine(Arc<CosinePlan<T>>),
 }
 
 fn key<T: PlainFloat>(step: Fourier) -> FftKey {
-    (T::PRECISION, step.len, step.inverse, is_halved(step))
+    (T::PRECISION, step.len, [step.inverse, is_halved(step), step.is_cosine()])
 }
 
 fn is_halved(step: Fourier) -> bool {
@@ -57,8 +61,9 @@ impl Transforms {
         let plans = self.0.clone();
         Box::new(move || {
             // RustFFT keeps about this many numbers, and takes up to three more a point to plan.
+            let factors = if step.is_cosine() { step.len / 2 } else { 0 };
             let (kept, element) =
-                (step.len + 8 * rough_part(step.len), Element::complex(T::PRECISION));
+                (step.len + 8 * rough_part(step.len) + factors, Element::complex(T::PRECISION));
             device.admit(kept, element)?;
             ensure_room_to_plan(device, (kept + 3 * step.len) * element.bytes())?;
             plans.insert(key::<T>(step), kept * element.bytes(), Box::new(FftPlan::<T>::new(step)));
@@ -79,6 +84,9 @@ fn rough_part(len: u64) -> u64 {
 
 impl<T: PlainFloat + Planner> FftPlan<T> {
     fn new(step: Fourier) -> Self {
+        if step.is_cosine() {
+            return Self::Cosine(Arc::new(CosinePlan::new(step)));
+        }
         let len = step.len as usize;
         let direction = if step.inverse { FftDirection::Inverse } else { FftDirection::Forward };
         // The AVX planner takes Rader's algorithm for primes that the scalar one has butterflies
@@ -97,12 +105,12 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         }
     }
 
-    /// A routine for up to so many threads, and the bytes of working space that it needs.
-    pub fn routine(self, simd: Simd, step: Fourier, threads: u64) -> (StepFn, u64) {
+    /// The complex numbers of one thread's working space.
+    fn space(&self, step: Fourier) -> usize {
         // RealFFT overwrites its input, so it gets a copy.
         let copy = step.len as usize / 2 + 1;
         let rows = rows_per_piece(step.len as usize);
-        let space = match &self {
+        match self {
             Self::Complex(plan) if matches!(step.to, Layout::Power { .. }) => {
                 rows * plan.len() + plan.get_inplace_scratch_len()
             }
@@ -113,7 +121,13 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
             Self::Widened(plan) => rows * plan.len() + plan.get_inplace_scratch_len(),
             Self::FromReal(plan) => copy + plan.get_scratch_len(),
             Self::ToReal(plan) => copy + plan.get_scratch_len(),
-        };
+            Self::Cosine(plan) => plan.space(),
+        }
+    }
+
+    /// A routine for up to so many threads, and the bytes of working space that it needs.
+    pub fn routine(self, simd: Simd, step: Fourier, threads: u64) -> (StepFn, u64) {
+        let (rows, space) = (rows_per_piece(step.len as usize), self.space(step));
         let routine: StepFn = Box::new(move |inputs, output, scratch| {
             let spaces = Mutex::new(cast_slice_mut(scratch).chunks_mut(space));
             let (input, output): (&[T], &mut [T]) = (cast_slice(inputs[0]), cast_slice_mut(output));
@@ -191,6 +205,26 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         output: &mut [T],
         space: &mut [Complex<T>],
     ) {
+        self.apply(step, loader, input, output, space);
+        let divisor = if step.inverse && !step.is_cosine() { step.len as f64 } else { 1.0 };
+        let factor = T::of(1.0 / divisor) / loader.scale;
+        if factor != T::one() {
+            loader.simd.light().run(
+                #[inline(always)]
+                |_| output.iter_mut().for_each(|y| *y = *y * factor),
+            );
+        }
+    }
+
+    /// To what the loader gives. An inverse Fourier transform is not divided by its length.
+    fn apply(
+        &self,
+        step: Fourier,
+        loader: &mut Loader<T>,
+        input: &[T],
+        output: &mut [T],
+        space: &mut [Complex<T>],
+    ) {
         let (len, half) = (step.len as usize, step.len as usize / 2 + 1);
         let rows = input.chunks(step.from.reals(step.len) as usize);
         match self {
@@ -252,13 +286,7 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
                     plan.process_with_scratch(copy, y, space).expect("the lengths fit the plan");
                 }
             }
-        }
-        let factor = T::of(if step.inverse { 1.0 / len as f64 } else { 1.0 }) / loader.scale;
-        if factor != T::one() {
-            loader.simd.light().run(
-                #[inline(always)]
-                |_| output.iter_mut().for_each(|y| *y = *y * factor),
-            );
+            Self::Cosine(plan) => plan.apply(loader, input, output, space),
         }
     }
 }
