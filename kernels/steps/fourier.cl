@@ -172,9 +172,8 @@ KERNEL pass(ulong first_group, HOOK_PARAMETERS, global const real2 *restrict in,
 
     uint place = column % spacing, to = (column - place) * POINTS + place;
     uint turn = place * (columns / spacing);
-    // The compiler can then drop the half of a spectrum that is not stored. Not so `in_len`: with
-    // that constant, Intel's CPU runtime miscompiles the mirroring of a half spectrum.
-    if (!CHIRP && WHOLE) out_len = PAIRED ? 2 * POINTS : POINTS;
+    // The compiler can then drop the half of a spectrum that is not stored.
+    if (!CHIRP && WHOLE) in_len = out_len = PAIRED ? 2 * POINTS : POINTS;
 
     uint term = 0;
 #if TO_POWER

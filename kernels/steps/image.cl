@@ -38,16 +38,18 @@ INLINE bool is_within(int n, int2 ends) { return (n >= ends.x) & (n < ends.y); }
 
 // The output at `row` and `col` of the full convolution, one product after the other. It never touches
 // the zeros round the image, which an infinite tap makes NaN.
-INLINE number sum_in_turn(HOOK_PARAMETERS, global const real *taps, real scale, long rows, long cols,
-                          int tap_rows, int tap_cols, long row, long col) {
+INLINE number sum_in_turn(HOOK_PARAMETERS, global const real *taps, long rows, long cols, int tap_rows,
+                          int tap_cols, long row, long col) {
     int2 down = inside(rows - 1 - row, rows, tap_rows), right = inside(cols - 1 - col, cols, tap_cols);
-    number total = 0;
-    for (int r = down.x; r < down.y && !is_lost(total); r++) {
-        for (int c = right.x; c < right.y; c++) {
-            total = fma((number)(taps[r * tap_cols + c] * scale), READ((row - r) * cols + col, -c), total);
-        }
+    number plain = 0, shrunk = 0;
+    // One loop, since llvmpipe ends an item's loops after 65535 passes in all.
+    for (int r = down.x, c = right.x; r < down.y && !(is_lost(plain) && is_lost(shrunk));) {
+        number weight = taps[r * tap_cols + c], sample = READ((row - r) * cols + col, -c);
+        plain = fma(weight, sample, plain);
+        shrunk = fma(weight * SHRINK, sample, shrunk);
+        if (++c == right.y) r++, c = right.x;
     }
-    return total;
+    return best((sum){plain, shrunk});
 }
 
 KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *restrict taps,
@@ -116,10 +118,8 @@ KERNEL convolve_image(ulong first_group, HOOK_PARAMETERS, global const real *res
     }
     for (int i = 0; i < wanted && doubtful >> i; i++) {
         if (!(doubtful >> i & 1)) continue;
-#define AT_SCALE(scale)                                                                               \
-    sum_in_turn(HOOKS, taps + taps_offset, scale, rows, cols, tap_rows, tap_cols, first_row + row + i, \
-                first_col + col)
-        sum again = {AT_SCALE(1), AT_SCALE(SHRINK)};
-        WRITE(row * out_cols + col, i * out_cols, best(again));
+        WRITE(row * out_cols + col, i * out_cols,
+              sum_in_turn(HOOKS, taps + taps_offset, rows, cols, tap_rows, tap_cols,
+                          first_row + row + i, first_col + col));
     }
 }

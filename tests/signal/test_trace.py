@@ -58,7 +58,9 @@ def test_a_job_from_upload_to_download(tmp_path):
     }
     transfers = [(e["name"], e["args"]["bytes"]) for e in slices(path, "transfer")]
     assert transfers == [("upload", 4 * N), ("download", 4 * N)]
-    assert len(slices(path, "compile")) == counter("compiles") - compiles
+    # The others are loads from the kernel cache.
+    built = [event for event in slices(path, "compile") if event["name"] == "compile"]
+    assert len(built) == counter("compiles") - compiles
     assert [event["name"] for event in slices(path, "file")] == ["SaveToFile"]
     assert_nested(slices(path))
 

@@ -22,6 +22,7 @@ const THOROUGH: [&str; 7] = ["guest", "exit", "threads", "memory", "cache", "sin
 const IMAGE: &str =
     "tests/signal/test_convolution.py::test_images_of_whole_numbers_are_convolved_exactly[f-f]";
 const FILTER: &str = "tests/signal/test_filter.py::test_a_long_filter_is_accurate[f]";
+const PRIME: &str = "tests/signal/test_fourier.py::test_complex[4099-F]";
 const RECURSIVE: &str = "tests/signal/test_recursive.py::test_channels_of_any_length[F-3]";
 const SORT: &str = "tests/signal/test_order.py::test_a_range_is_sorted_alone";
 /// PoCL's math libraries for CPUs before AVX-512, each with a CPU that gets it.
@@ -40,7 +41,7 @@ struct Driver {
 const DRIVERS: [Driver; 4] = [
     Driver { name: "pocl-5.0", package: "pocl-cpu=5.0", has_doubles: true, cases: &[IMAGE] },
     Driver { name: "pocl-7.1", package: "pocl-cpu=7.1", has_doubles: true, cases: &[FILTER, SORT] },
-    Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true, cases: &[IMAGE] },
+    Driver { name: "intel", package: "intel-opencl-rt", has_doubles: true, cases: &[PRIME] },
     Driver {
         name: "rusticl",
         package: "mesa-opencl-icd",

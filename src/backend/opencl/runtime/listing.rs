@@ -115,9 +115,10 @@ pub(super) fn examine(
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
     let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
     let is_mesa = platform.name()? == "rusticl";
-    // From release 5 on, PoCL miscompiles kernels with barriers. A group of one item needs none.
+    // These two miscompile kernels with barriers: see `docs/kernels.md`. A group of one item needs none.
     let is_new_pocl = versions[0].contains("PoCL ") && !versions[0].contains("PoCL 3.");
-    let spoils_groups = kind == DeviceKind::Cpu && is_new_pocl;
+    let is_intel = platform.name()?.starts_with("Intel(R)");
+    let spoils_groups = kind == DeviceKind::Cpu && (is_new_pocl || is_intel);
     let traits = Traits {
         platform,
         device,
