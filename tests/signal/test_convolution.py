@@ -86,6 +86,14 @@ def test_taps_that_reach_no_output_take_no_memory(method, shape, taps):
 
 
 @pytest.mark.usefixtures("fused")
+@pytest.mark.parametrize(("n", "m"), [(200, 200), (60, 57), (57, 60)])
+def test_a_short_correlation_computes_only_the_lags_that_are_wanted(n, m):
+    x, h, y = digits((300, n), "f"), digits(m, "f"), empty(2)
+    assert bytes_taken(y, "Correlate_Vec_Vec_Int", Object(x), Object(h), 2) < x.nbytes / 4
+    assert_same(y.read(), np.array([signal.correlate(row, h, "valid", "direct") for row in x]))
+
+
+@pytest.mark.usefixtures("fused")
 def test_blocks_need_no_padding_to_a_power_of_two():
     x, h, blocks = (
         Object(noise((1 << 17) + 1, "f")),

@@ -61,25 +61,24 @@ pub fn correlate(call: Call, x: Part, taps: Part, mode: i64) -> Result<()> {
         let reversed = taps.value.view(count, Map::Linear { offset: count as i64 - 1, stride: -1 });
         Plane::new(reversed, taps.shape).map(&math::CONJ, [])
     };
-    along_rows(call, [x, taps], mode, mirrored, |device, x, taps| {
+    along_rows(call, [x, taps], mode, mirrored, |device, x, taps, part @ [first, outputs]| {
         if x.shape.cols.min(taps.shape.cols) > DIRECT_TERMS {
-            return overlap_save(device, x, taps);
+            return overlap_save(device, x, taps, part);
         }
         let [x, taps] = longer_first(x, taps);
         let (count, complex_taps) = (taps.shape.cols, taps.is_complex());
-        let outputs = x.shape.cols + count - 1;
-        let filter = Filter { taps: count, complex_taps, first: 0, factor: 1, outputs };
+        let filter = Filter { taps: count, complex_taps, first, factor: 1, outputs };
         Ok(x.step(StepKind::Filter(filter), Some(&taps.value)))
     })
 }
 
-/// `arrange` gives the taps to convolve with, and `full` rows that start with the full convolution.
+/// `arrange` gives the taps to convolve with, and `convolve` a [part](Mode::part) of each row's convolution.
 fn along_rows(
     call: Call,
     operands: [Part; 2],
     mode: i64,
     arrange: fn(Plane) -> Result<Plane>,
-    full: fn(&'static Device, Plane, Plane) -> Result<Plane>,
+    convolve: fn(&'static Device, Plane, Plane, [u64; 2]) -> Result<Plane>,
 ) -> Result<()> {
     let mode = Mode::of(mode)?;
     record(call, operands, |[x, taps]| {
@@ -89,7 +88,7 @@ fn along_rows(
         Ok(Plan::new(shape, is_complex([x, taps]), move |[x, taps], _| {
             let [first, count] = taps_in_reach(x.shape.cols, taps.shape.cols, [start, cols]);
             let taps = arrange(taps)?.block([0, first], Shape::row(count));
-            Ok(full(device, x, taps)?.block([0, start - first], shape))
+            convolve(device, x, taps, [start - first, cols])
         }))
     })
 }
@@ -119,7 +118,12 @@ fn from_spectrum(spectrum: &Plane, like: &Plane) -> Result<Plane> {
 
 /// Each block is convolved circularly, and its start, which has wrapped round, is dropped. The rows
 /// lie in one stream, with enough zeros between them that no block holds samples of two.
-fn overlap_save(device: &'static Device, x: Plane, taps: Plane) -> Result<Plane> {
+fn overlap_save(
+    device: &'static Device,
+    x: Plane,
+    taps: Plane,
+    [first, cols]: [u64; 2],
+) -> Result<Plane> {
     let [x, taps] = of_one_kind(longer_first(x, taps))?;
     let (rows, count) = (x.shape.rows, taps.shape.cols);
     let outputs = x.shape.cols + count - 1;
@@ -156,7 +160,8 @@ fn overlap_save(device: &'static Device, x: Plane, taps: Plane) -> Result<Plane>
         false => from_spectrum(&filtered, &blocks)?
             .block([0, overlap], Shape { cols: hop, ..blocks.shape }),
     };
-    Ok(Plane::new(own.plus(&of_taps)?.restore(&kept)?.value, Shape { rows, cols: pitch }))
+    let full = Plane::new(own.plus(&of_taps)?.restore(&kept)?.value, Shape { rows, cols: pitch });
+    Ok(full.block([0, first], Shape { rows, cols }))
 }
 
 /// The least length from `len` on that is 1, 3 or 5 times a power of two. Those transform quickly,

@@ -8,7 +8,7 @@ use crate::backend::opencl::geometry::PIECE_BYTES;
 pub const FLIGHT: u64 = 4;
 /// The work-groups that keep a unit busy.
 const GROUPS_PER_UNIT: u64 = 4;
-const VECTOR_GROUPS_PER_UNIT: u64 = 8;
+const VECTOR_GROUPS_PER_UNIT: u64 = 6;
 /// The watchdog reckons with the narrowest lanes. Matrix units are at least so many times as quick.
 const MATRIX_UNITS_GAIN: u64 = 16;
 /// Where a matrix lies column by column, so many strips of its rows are read side by side.
