@@ -23,7 +23,7 @@ enum { NO_SEQUEL, THEN_CHIRP, THEN_TRANSFORM, THEN_TRANSPOSE };
 // No sum grows by more than its inverse.
 #define SHRINK 0x1p-40f
 
-// The tables start with the scale of an inverse and its negative. A cosine transform's factors follow.
+// The tables start with (s, -s), where s scales an inverse. A cosine transform's factors follow.
 #define INVERSE_SCALE tables[0]
 #define COSINE_FACTOR(bin) tables[1 + (bin)]
 

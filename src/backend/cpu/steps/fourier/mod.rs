@@ -1,6 +1,8 @@
 //! Fourier transforms, by RustFFT and RealFFT.
 
 mod cosine;
+mod loader;
+mod power;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -13,14 +15,13 @@ use realfft::{ComplexToReal, RealToComplex};
 use rustfft::{Fft, FftDirection};
 
 use self::cosine::CosinePlan;
+use self::loader::{Loader, SHRINK, is_huge};
 use super::{PlainFloat, StepFn, rows_per_piece, share};
 use crate::backend::cpu::simd::Simd;
 use crate::backend::plans::{Plans, ensure_room_to_plan};
 use crate::backend::{Device, SlowWork};
 use crate::ir::{Element, Fourier, Layout, Precision};
 
-/// No sum of a transform grows by more than its inverse.
-const SHRINK: f64 = 1.0 / (1u64 << 40) as f64;
 /// RealFFT takes one row a call, which costs more than it saves on shorter rows.
 const SHORTEST_REAL: u64 = 8;
 
@@ -146,35 +147,6 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
         (routine, threads * space as u64 * size_of::<Complex<T>>() as u64)
     }
 
-    /// A few spectra at a time lie at the start of `space`.
-    fn sum_powers(
-        &self,
-        simd: Simd,
-        step: Fourier,
-        input: &[T],
-        sums: &mut [T],
-        space: &mut [Complex<T>],
-    ) {
-        let (len, summed) = (step.len as usize, step.to.summed() as usize);
-        let (count, plain) = (rows_per_piece(len), Fourier { to: Layout::Complex, ..step });
-        let (spectra, space) = space.split_at_mut(count * len);
-        sums.fill(T::zero());
-        for (first, rows) in (0..).step_by(count).zip(input.chunks(2 * count * len)) {
-            let spectra = &mut spectra[..rows.len() / 2];
-            self.transform(simd, plain, rows, cast_slice_mut(spectra), space);
-            simd.light().run(
-                #[inline(always)]
-                |_| {
-                    for (row, bins) in (first..).zip(spectra.chunks(len)) {
-                        for (sum, bin) in sums[row / summed * len..].iter_mut().zip(bins) {
-                            *sum = *sum + bin.norm_sqr();
-                        }
-                    }
-                },
-            );
-        }
-    }
-
     /// Transforms whole rows. Those with a huge number are done again, shrunk so that no sum overflows.
     fn transform(
         &self,
@@ -288,35 +260,6 @@ impl<T: PlainFloat + Planner> FftPlan<T> {
             }
             Self::Cosine(plan) => plan.apply(loader, input, output, space),
         }
-    }
-}
-
-#[inline(always)]
-fn is_huge<T: PlainFloat>(x: T) -> bool {
-    x.abs() > T::max_value() * T::of(SHRINK)
-}
-
-/// Copies a transform's input, and looks at it in the same pass.
-struct Loader<T> {
-    simd: Simd,
-    scale: T,
-    met_huge: bool,
-}
-
-impl<T: PlainFloat> Loader<T> {
-    /// Into real or complex numbers.
-    fn load<E: From<T>>(&mut self, to: &mut [E], from: &[T]) {
-        self.simd.light().run(
-            #[inline(always)]
-            |_| {
-                let (scale, mut met_huge) = (self.scale, false);
-                for (to, &x) in to.iter_mut().zip(from) {
-                    *to = (x * scale).into();
-                    met_huge |= is_huge(x);
-                }
-                self.met_huge |= met_huge;
-            },
-        );
     }
 }
 
