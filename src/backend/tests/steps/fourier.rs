@@ -92,18 +92,24 @@ impl Case {
     }
 }
 
-fn cases(precision: Precision, len: usize) -> impl Iterator<Item = Case> {
-    let rigs = devices().filter(|rig| rig.sort == Sort::OpenCl);
-    rigs.map(move |rig| Case { rig, element: Element::complex(precision), len })
+/// Those that the scheduler may ask for. Where a group has one item, there are none.
+fn check_sequels(precision: Precision, len: usize) {
+    for rig in devices().filter(|rig| rig.sort == Sort::OpenCl) {
+        let case = Case { rig, element: Element::complex(precision), len };
+        let room = rig.capabilities().transform_bytes;
+        if holds_transforms(room, len as u64, case.element.bytes()) {
+            case.check(case.transform(true));
+        }
+        if holds_transforms(room, len as u64, TRANSPOSED_BYTES) {
+            case.check(case.step(StepKind::Transpose));
+        }
+    }
 }
 
 #[test]
 fn a_sequel_has_the_bits_of_a_kernel_of_its_own() {
     // Its first and last stages give an item different points.
-    for case in cases(Single, 90) {
-        case.check(case.transform(true));
-        case.check(case.step(StepKind::Transpose));
-    }
+    check_sequels(Single, 90);
 }
 
 #[test]
@@ -113,15 +119,7 @@ fn so_it_has_with_every_way_through_local_memory() {
     for (precision, len) in
         lengths.into_iter().chain([(Double, 1155), (Double, 4096), (Double, 8192)])
     {
-        for case in cases(precision, len) {
-            let room = case.rig.capabilities().transform_bytes;
-            if holds_transforms(room, len as u64, case.element.bytes()) {
-                case.check(case.transform(true));
-            }
-            if holds_transforms(room, len as u64, TRANSPOSED_BYTES) {
-                case.check(case.step(StepKind::Transpose));
-            }
-        }
+        check_sequels(precision, len);
     }
 }
 
