@@ -1,4 +1,5 @@
-//! The most recent plans for Fourier transforms, which are slow to make and may be large.
+//! What both back ends' plans for Fourier transforms share. Plans are slow to make and may be large, so
+//! the most recent are kept.
 
 use std::f64::consts::FRAC_PI_2;
 use std::hash::Hash;
@@ -24,10 +25,18 @@ pub(super) fn ensure_room_to_plan(device: &Device, bytes: u64) -> Result<()> {
     })
 }
 
+/// `exp(-2πi·turn / of)`. The angle is first folded, exactly, into an eighth of the circle.
+pub(super) fn root(turn: u64, of: u64) -> Complex64 {
+    let (quadrant, rest) = (4 * (turn % of) / of, 4 * (turn % of) % of);
+    let (sin, cos) = libm::sincos(FRAC_PI_2 * (rest.min(of - rest) as f64 / of as f64));
+    let (sin, cos) = if 2 * rest > of { (cos, sin) } else { (sin, cos) };
+    let (re, im) = [(cos, -sin), (-sin, -cos), (-cos, sin), (sin, cos)][quadrant as usize];
+    Complex64::new(re, im)
+}
+
 /// For bin `k` of [`Layout::Cosine`](crate::ir::Layout): it turns back by half a sample, and scales.
 pub(super) fn cosine_factor(k: u64, len: u64) -> Complex64 {
-    let (sin, cos) = libm::sincos(FRAC_PI_2 * (k as f64 / len as f64));
-    Complex64::new(cos, -sin) * (if k == 0 { 1.0 } else { 2.0 } / len as f64).sqrt()
+    root(k, 4 * len) * (if k == 0 { 1.0 } else { 2.0 } / len as f64).sqrt()
 }
 
 pub(super) struct Plans<K, P>(Mutex<LruCache<K, (Arc<P>, u64)>>);

@@ -1,10 +1,12 @@
 """Options for devices without double precision, and for those that are slow to compile."""
 
+from ctypes import byref, c_int32
+
 import pytest
 from matrices import WORST
 from objects import Failure, export
 
-FUSION_ON, FUSION_ALWAYS = 1, 2
+FUSION_ALWAYS = 2
 
 
 def pytest_addoption(parser):
@@ -31,9 +33,10 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def fused():
     """For a test that counts launches or bytes. Those before it may have spent the compile budget."""
+    export("Clv_GetFusion", byref(before := c_int32()))
     export("Clv_SetFusion", FUSION_ALWAYS)
     yield
-    export("Clv_SetFusion", FUSION_ON)
+    export("Clv_SetFusion", before)
 
 
 @pytest.hookimpl(wrapper=True)

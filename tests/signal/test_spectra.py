@@ -1,7 +1,5 @@
 """Windows, frames, spectral densities and the transforms that come from the FFT, against SciPy."""
 
-from ctypes import byref, c_int64
-
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,10 +9,9 @@ from objects import (
     assert_close,
     assert_same,
     counter,
-    current_device,
+    device_number,
     distance,
     empty,
-    export,
     noise,
     refused,
     result,
@@ -118,8 +115,7 @@ def test_a_spectrogram_is_one_launch_where_steps_fuse():
     before = counter("launches")
     y.call("Spectrogram_Vec_Int_Int_Real", x, 64, 24, 1.0).call("Clv_Finish")
     # On a CPU the frames and the spectra are stored.
-    export("Clv_GetDeviceNumber", current_device(), b"is_cpu", byref(is_cpu := c_int64()))
-    assert counter("launches") - before <= (3 if is_cpu.value else 1)
+    assert counter("launches") - before <= (3 if device_number("is_cpu") else 1)
 
 
 SHAPES = [(3, 16), (1, 1), (2, 2), (5, 7), (1, 1000), (2, 4099), (44, 1)]

@@ -13,7 +13,7 @@ use crate::graph::{Range, Value};
 use crate::ir::{Layout, Lines, Map};
 use crate::math;
 
-/// A transform adds up the powers of so many frames at most. Such a plain sum loses next to nothing.
+/// A transform adds up the powers of so many rows at most. Such a plain sum loses next to nothing.
 const MOST_SUMMED: u64 = 16;
 /// It leaves at least this many sums, which keep a large device busy, and each row of them comes from at
 /// most this many points, which have room between its passes.

@@ -114,10 +114,11 @@ pub(super) fn examine(
     let (vendor, extensions) = (text(device.vendor()?), text(device.extensions()?));
     let versions = [platform.version()?, device.version()?, device.driver_version()?].map(text);
     let takes_ptx = extensions.contains("cl_nv_pragma_unroll") && !settings::get().is_portable;
-    let is_mesa = platform.name()? == "rusticl";
+    let platform_name = platform.name()?;
+    let is_mesa = platform_name == "rusticl";
     // These two miscompile kernels with barriers: see `docs/kernels.md`. A group of one item needs none.
     let is_new_pocl = versions[0].contains("PoCL ") && !versions[0].contains("PoCL 3.");
-    let is_intel = platform.name()?.starts_with("Intel(R)");
+    let is_intel = platform_name.starts_with("Intel(R)");
     let spoils_groups = kind == DeviceKind::Cpu && (is_new_pocl || is_intel);
     let traits = Traits {
         platform,
@@ -128,7 +129,7 @@ pub(super) fn examine(
         has_vectors: device.native_vector_width_float()? > 1,
         always_compiles: is_mesa,
         builds_side_by_side: ["NVIDIA CUDA", "Portable Computing Language"]
-            .contains(&&*platform.name()?),
+            .contains(&&*platform_name),
         cuts_loops: name.starts_with("llvmpipe"),
         spoils_padding: is_mesa,
         takes_ptx,

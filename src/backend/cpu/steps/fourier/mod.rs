@@ -61,8 +61,8 @@ impl Transforms {
     ) -> SlowWork {
         let plans = self.0.clone();
         Box::new(move || {
-            // RustFFT keeps about this many numbers, and takes up to three more a point to plan.
             let factors = if step.is_cosine() { step.len / 2 } else { 0 };
+            // RustFFT keeps about this many numbers, and takes up to three more a point to plan.
             let (kept, element) =
                 (step.len + 8 * rough_part(step.len) + factors, Element::complex(T::PRECISION));
             device.admit(kept, element)?;

@@ -2,7 +2,7 @@
 
 use std::fmt::{Arguments, Write};
 
-use super::tables::root;
+use crate::backend::plans::root;
 use crate::ir::{Fourier, Precision};
 
 /// The name of a number in the code.

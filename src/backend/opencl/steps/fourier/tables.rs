@@ -1,23 +1,14 @@
 //! The constants of a transform, computed on the host in double precision and rounded once.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::PI;
 
 use clvec_planners::Planner;
 use num_complex::Complex64;
 use rustfft::FftDirection;
 
 use super::shape::PassShape;
-use crate::backend::plans::cosine_factor;
+use crate::backend::plans::{cosine_factor, root};
 use crate::ir::{Element, Fourier, Precision};
-
-/// `exp(-2πi·turn / of)`. The angle is first folded, exactly, into an eighth of the circle.
-pub fn root(turn: u64, of: u64) -> Complex64 {
-    let (quadrant, rest) = (4 * (turn % of) / of, 4 * (turn % of) % of);
-    let (sin, cos) = libm::sincos(FRAC_PI_2 * (rest.min(of - rest) as f64 / of as f64));
-    let (sin, cos) = if 2 * rest > of { (cos, sin) } else { (sin, cos) };
-    let (re, im) = [(cos, -sin), (-sin, -cos), (-cos, sin), (sin, cos)][quadrant as usize];
-    Complex64::new(re, im)
-}
 
 /// One array of complex numbers, and where each table starts in it.
 #[derive(Default)]
